@@ -1,0 +1,114 @@
+//! Our work in a frame (input, check, panels, tessellation), beside egui drawing the same cars as stroked polygons.
+
+use deckplan::editor::{Editor, Spot};
+use deckplan::geometry::{Bounds, point};
+use deckplan::model::Plan;
+use deckplan::ui::{App, Command};
+use egui::{Color32, Context, Event, Pos2, RawInput, Rect, Shape, vec2};
+
+use crate::generate::{Pattern, full_ship};
+use crate::least_ms;
+
+/// The app with no display, at 1920 × 1080.
+pub struct Window {
+    ctx: Context,
+    pub app: App,
+    _recovery: tempfile::TempDir,
+}
+
+fn frame(ctx: &Context, events: Vec<Event>, show: impl FnMut(&mut egui::Ui)) {
+    let input = RawInput {
+        screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1920.0, 1080.0))),
+        events,
+        ..RawInput::default()
+    };
+    let mut output = ctx.run_ui(input, show);
+    output.textures_delta.clear();
+    std::hint::black_box(ctx.tessellate(output.shapes, output.pixels_per_point));
+}
+
+impl Window {
+    pub fn new(plan: Plan) -> Self {
+        let (ctx, recovery) = (Context::default(), tempfile::tempdir().unwrap());
+        let mut window = Self { app: App::new(&ctx, recovery.path().into()), ctx, _recovery: recovery };
+        window.app.show_plan(Editor::new(plan), None);
+        window.frame([]);
+        window
+    }
+
+    pub fn frame(&mut self, events: impl Into<Vec<Event>>) {
+        frame(&self.ctx, events.into(), |ui| self.app.show(ui));
+    }
+
+    /// With the frame that shows its result.
+    pub fn command(&mut self, command: Command) {
+        self.app.request(command);
+        self.frame([]);
+        self.frame([]);
+    }
+
+    pub fn button(&mut self, pos: Pos2, pressed: bool) {
+        self.frame([Event::PointerButton {
+            pos,
+            button: egui::PointerButton::Primary,
+            pressed,
+            modifiers: Default::default(),
+        }]);
+    }
+
+    /// Presses on the first selected unit, and gives where that is.
+    pub fn grab(&mut self) -> Pos2 {
+        let first = self.app.editor().selection().units[0];
+        let at = self.app.screen_position(Spot { deck: first.deck, at: first.unit.pose.at });
+        self.button(at, true);
+        at
+    }
+}
+
+pub fn run() {
+    let plan = full_ship(&mut fastrand::Rng::with_seed(1), Pattern::Rows, 11_000);
+    let mut window = Window::new(plan.clone());
+    window.command(Command::FitShip);
+    let corners = |stowed: deckplan::model::Stowed| {
+        let corners = window.app.editor().shown().body(&stowed.unit).footprint().corners();
+        corners.map(|at| window.app.screen_position(Spot { deck: stowed.deck, at }))
+    };
+    let (cars, ctx): (Vec<_>, _) = (plan.units().map(corners).collect(), Context::default());
+    let car = |corners: &[Pos2; 4]| Shape::convex_polygon(corners.into(), Color32::LIGHT_BLUE, (1.0, Color32::BLACK));
+    let mut times: Vec<_> = (0..100)
+        .map(|_| least_ms(1, || frame(&ctx, Vec::new(), |ui| ui.painter().extend(cars.iter().map(car)))))
+        .collect();
+    times.sort_by(f64::total_cmp);
+    let plain = times[times.len() / 2];
+    println!("| The whole ship in view | Findings | Median, ms | Against plain polygons |\n|---|--:|--:|--:|");
+    println!("| egui draws 11,000 stroked polygons | | {plain:.2} | 1.00× |");
+
+    // The last deck is part empty; the third is full, so that every car dragged lands on others.
+    for (name, deck) in [("over open deck", plan.stow.len() - 1), ("over a full deck", 2)] {
+        let mut plan = plan.clone();
+        let mut block: Vec<_> = plan.units().filter(|stowed| stowed.deck == 3).collect();
+        block.sort_by(|a, b| a.unit.pose.at.x.total_cmp(&b.unit.pose.at.x));
+        let ids: Vec<_> = block[200..400].iter().map(|stowed| stowed.unit.id).collect();
+        let open = Bounds { min: point(0.0, -20.0), max: point(150.0, 20.0) };
+        if deck != 2 {
+            let in_the_way: Vec<_> =
+                plan.units().filter(|stowed| stowed.deck == deck && open.contains(stowed.unit.pose.at)).collect();
+            plan.remove(&in_the_way.iter().map(|stowed| stowed.unit.id).collect());
+        }
+        let mut window = Window::new(plan);
+        window.command(Command::FitShip);
+        window.app.editor_mut().select(ids);
+        let first = window.app.editor().selection().units[0].unit.pose.at;
+        window.grab();
+        let time = |step: u32| {
+            let at = first + point(0.37 * f64::from(step % 50), 0.11 * f64::from(step % 7));
+            let moved = Event::PointerMoved(window.app.screen_position(Spot { deck, at }));
+            (least_ms(1, || window.frame([moved.clone()])), window.app.editor().verdict().findings.len())
+        };
+        let mut steps: Vec<_> = (0..200).map(time).collect();
+        assert_eq!(window.app.editor().carry().map(|carry| carry.units.len()), Some(200));
+        steps.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (median, findings) = steps[steps.len() / 2];
+        println!("| Dragging 200 cars with snapping, {name} | {findings} | {median:.2} | {:.2}× |", median / plain);
+    }
+}

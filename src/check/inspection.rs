@@ -1,0 +1,230 @@
+//! A plan with its indexes and its findings deck by deck, kept up with edits at the cost of what changed.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Body, Finding, Site, Vehicle, pairs, structure};
+use crate::geometry::{Bounds, Frame, Grid, Point, Solid, direction};
+use crate::model::{Lot, Plan, Stowed, Unit, UnitId, UnitSet, changed_units};
+
+#[derive(Clone, Debug)]
+pub struct Inspection {
+    plan: Plan,
+    vehicles: Arc<[Vehicle]>,
+    decks: Vec<Arc<DeckState>>,
+}
+
+#[derive(Debug)]
+struct DeckState {
+    site: Arc<Site>,
+    frames: Vec<Frame>,
+    /// Of the footprints.
+    index: Grid,
+    /// No unit on the deck wants more room than this from other cargo.
+    widest_gap: f64,
+    findings: Vec<Arc<Finding>>,
+    pairs_left_off: bool,
+}
+
+impl Inspection {
+    pub fn new(plan: Plan) -> Self {
+        Self::after(None, plan)
+    }
+
+    /// The inspection of `plan`, which may differ from this one's in any way. What is unchanged is not checked again.
+    pub fn follow(&self, plan: Plan) -> Self {
+        Self::after(Some(self), plan)
+    }
+
+    fn after(before: Option<&Self>, plan: Plan) -> Self {
+        let same_ship = before.filter(|before| Arc::ptr_eq(&before.plan.ship, &plan.ship));
+        let same_cargo = before.filter(|before| before.plan.shares_cargo_with(&plan));
+        let same_rules = same_ship.and(same_cargo);
+        let vehicles = match same_cargo {
+            Some(before) => before.vehicles.clone(),
+            None => plan.lots.iter().map(|lot| Vehicle::new(&plan, lot)).collect(),
+        };
+
+        let unchanged =
+            |deck: usize| same_rules.filter(|before| Arc::ptr_eq(&before.plan.stow[deck], &plan.stow[deck]));
+        let inspect = |deck: usize| {
+            if let Some(before) = unchanged(deck) {
+                return before.decks[deck].clone();
+            }
+            let new_site = || Arc::new(Site::new(&plan.ship, &plan.ship.decks[deck]));
+            let site = same_ship.map_or_else(new_site, |before| before.decks[deck].site.clone());
+            let mut state = DeckState::unchecked(site, &plan.stow[deck], &vehicles);
+            let view = DeckView { plan: &plan, deck, vehicles: &vehicles, units: &plan.stow[deck], state: &state };
+            let kept = same_rules.and_then(|before| view.recheck(before.deck(deck)));
+            (state.findings, state.pairs_left_off) = kept.map_or_else(|| view.check(), |findings| (findings, false));
+            Arc::new(state)
+        };
+        // A drag changes one deck or two, which is less work than waking other threads.
+        let all = 0..plan.stow.len();
+        let decks = match all.clone().filter(|&deck| unchanged(deck).is_none()).count() {
+            0..=2 => all.map(inspect).collect(),
+            _ => all.into_par_iter().with_max_len(1).map(inspect).collect(),
+        };
+        Self { plan, vehicles, decks }
+    }
+
+    /// With a lot added, unless the plan has one of its id, and that lot's index.
+    pub fn with_lot(&self, lot: &Lot) -> (Self, usize) {
+        let mut plan = self.plan.clone();
+        let index = plan.find_or_add_lot(lot);
+        (self.follow(plan), index)
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn vehicles(&self) -> &[Vehicle] {
+        &self.vehicles
+    }
+
+    pub fn body(&self, unit: &Unit) -> Body<'_> {
+        self.vehicles[unit.lot].at(unit.pose)
+    }
+
+    pub fn deck(&self, deck: usize) -> DeckView<'_> {
+        let (units, state) = (&self.plan.stow[deck], &self.decks[deck]);
+        DeckView { plan: &self.plan, deck, vehicles: &self.vehicles, units, state }
+    }
+
+    pub fn decks(&self) -> impl Iterator<Item = DeckView<'_>> {
+        (0..self.decks.len()).map(|deck| self.deck(deck))
+    }
+
+    /// The box round some units' footprints.
+    pub fn bounds_of<'a>(&self, units: impl IntoIterator<Item = &'a Stowed>) -> Bounds {
+        Bounds::around(units.into_iter().map(|stowed| self.body(&stowed.unit).footprint().bounds()))
+    }
+}
+
+impl DeckState {
+    fn unchecked(site: Arc<Site>, units: &[Unit], vehicles: &[Vehicle]) -> Self {
+        // Units that follow each other mostly have one heading, whose sine need not be taken again.
+        let (mut widest_gap, mut last) = (0.0_f64, (0.0, Point::X));
+        let (frames, boxes) = units
+            .iter()
+            .map(|unit| {
+                if unit.pose.heading != last.0 {
+                    last = (unit.pose.heading, direction(unit.pose.heading));
+                }
+                let body =
+                    Body { vehicle: &vehicles[unit.lot], frame: Frame { origin: unit.pose.at, forward: last.1 } };
+                widest_gap = widest_gap.max(body.vehicle.clearances.cargo.widest());
+                (body.frame, body.footprint().bounds())
+            })
+            .unzip();
+        Self { site, frames, index: Grid::new(boxes), widest_gap, findings: Vec::new(), pairs_left_off: false }
+    }
+}
+
+/// One deck of an inspection. Units are named by their index in `units`.
+#[derive(Clone, Copy)]
+pub struct DeckView<'a> {
+    pub plan: &'a Plan,
+    pub deck: usize,
+    pub vehicles: &'a [Vehicle],
+    pub units: &'a [Unit],
+    state: &'a DeckState,
+}
+
+impl<'a> DeckView<'a> {
+    pub fn site(self) -> &'a Site {
+        &self.state.site
+    }
+
+    pub fn index(self) -> &'a Grid {
+        &self.state.index
+    }
+
+    pub fn body(self, unit: usize) -> Body<'a> {
+        Body { vehicle: &self.vehicles[self.units[unit].lot], frame: self.state.frames[unit] }
+    }
+
+    pub(super) fn findings(self) -> &'a [Arc<Finding>] {
+        &self.state.findings
+    }
+
+    pub(super) fn pairs_left_off(self) -> bool {
+        self.state.pairs_left_off
+    }
+
+    /// How far a unit's envelope can reach beyond the box round its footprint, at any heading.
+    pub fn envelope_margin(self) -> f64 {
+        self.state.widest_gap * std::f64::consts::SQRT_2
+    }
+
+    /// The units that cover a point, topmost first.
+    pub fn units_at(self, p: Point) -> impl Iterator<Item = &'a Unit> {
+        let near = self.index().all(Bounds::near(p, 0.0)).into_iter().rev();
+        near.filter(move |&unit| self.body(unit).footprint().contains(p)).map(move |unit| &self.units[unit])
+    }
+
+    /// Offers `found` the units that sail with `body` and whose envelopes may meet `area`, until it answers true.
+    pub fn any_neighbour(self, body: Body, area: Bounds, mut found: impl FnMut(&'a Unit, Body<'a>) -> bool) -> bool {
+        self.index().any(area.grown(self.envelope_margin()), |unit| {
+            body.sails_with(self.body(unit)) && found(&self.units[unit], self.body(unit))
+        })
+    }
+
+    /// Whether `body` could stand here with no finding, were the `absent` units gone.
+    pub fn admits(self, body: Body, absent: impl Fn(UnitId) -> bool) -> bool {
+        self.structure_admits(body) && !self.cargo_refuses(body, absent)
+    }
+
+    pub fn structure_admits(self, body: Body) -> bool {
+        let mut clear = true;
+        structure::each_breach(self.site(), body, |_| clear = false);
+        clear
+    }
+
+    pub fn cargo_refuses(self, body: Body, absent: impl Fn(UnitId) -> bool) -> bool {
+        let reach = body.cargo_envelope().bounds();
+        self.any_neighbour(body, reach, |unit, other| !absent(unit.id) && pairs::conflict(body, other))
+    }
+
+    fn check(self) -> (Vec<Arc<Finding>>, bool) {
+        let pairs = pairs::find(self, 0..self.units.len(), 0.0);
+        (self.measure(Vec::new(), 0..self.units.len(), &pairs.listed), pairs.some_left_off)
+    }
+
+    /// Keeps the findings that name no changed unit. `None` with a heap, whose list depends on all of it.
+    fn recheck(self, before: Self) -> Option<Vec<Arc<Finding>>> {
+        if before.pairs_left_off() {
+            return None;
+        }
+        let changed: UnitSet = changed_units(before.units, self.units).map(|pair| pair.into_left().id).collect();
+        let fresh: Vec<_> = (0..self.units.len()).filter(|&unit| changed.contains(&self.units[unit].id)).collect();
+        let pairs = pairs::find(self, fresh.iter().copied(), self.envelope_margin());
+        let kept = before.findings().iter().filter(|finding| !finding.units.iter().any(|id| changed.contains(id)));
+        (!pairs.some_left_off).then(|| self.measure(kept.cloned().collect(), fresh.into_iter(), &pairs.listed))
+    }
+
+    /// Adds to `findings` those of `units` against the deck, and those of `pairs`.
+    fn measure(
+        self,
+        mut findings: Vec<Arc<Finding>>,
+        units: impl Iterator<Item = usize>,
+        pairs: &[(usize, usize)],
+    ) -> Vec<Arc<Finding>> {
+        let mut add = |finding, units: &[usize]| {
+            let units = units.iter().map(|&unit| self.units[unit].id).collect();
+            findings.push(Arc::new(Finding { deck: Some(self.deck), units, ..finding }));
+        };
+        let deck = &self.plan.ship.decks[self.deck];
+        for unit in units {
+            let body = self.body(unit);
+            structure::each_breach(self.site(), body, |breach| add(breach.measure(deck, self.site(), body), &[unit]));
+        }
+        for &(a, b) in pairs {
+            add(pairs::measure(self.body(a), self.body(b)), &[a, b]);
+        }
+        findings.sort_by(|a, b| a.order(b));
+        findings
+    }
+}

@@ -1,0 +1,74 @@
+use crate::geometry::{Frame, Placed, Pose, Shape};
+use crate::model::{Clearances, Legs, Lot, Plan};
+
+/// What the rules need to know of a lot, worked out once.
+#[derive(Clone, Debug)]
+pub struct Vehicle {
+    pub footprint: Shape,
+    pub cargo_envelope: Shape,
+    pub structure_envelope: Shape,
+    pub clearances: Clearances,
+    pub legs: Legs,
+    /// Its height and the overhead.
+    pub headroom: Option<f64>,
+    /// The deck area that one takes up in a block.
+    pub slot_area: f64,
+    pub deck_load: Option<f64>,
+    pub axle_load: Option<f64>,
+}
+
+impl Vehicle {
+    pub fn new(plan: &Plan, lot: &Lot) -> Self {
+        let clearances = lot.clearances.over(plan.clearances);
+        let (footprint, gaps) = (lot.shape(), clearances.cargo);
+        let slot_area = (lot.length + (gaps.front + gaps.rear) / 2.0) * (lot.width + (gaps.left + gaps.right) / 2.0);
+        Self {
+            cargo_envelope: footprint.envelope(clearances.cargo),
+            structure_envelope: footprint.envelope(clearances.structure),
+            footprint,
+            clearances,
+            legs: plan.legs(lot),
+            headroom: lot.height.map(|height| height + clearances.overhead),
+            slot_area,
+            deck_load: lot.weight.map(|weight| weight / slot_area),
+            axle_load: lot.axle_load,
+        }
+    }
+
+    /// Taken for the rectangles that hold it.
+    pub fn boxed(&self) -> Self {
+        let [footprint, cargo_envelope, structure_envelope] =
+            [&self.footprint, &self.cargo_envelope, &self.structure_envelope].map(Shape::boxed);
+        Self { footprint, cargo_envelope, structure_envelope, ..self.clone() }
+    }
+
+    pub fn at(&self, pose: Pose) -> Body<'_> {
+        Body { vehicle: self, frame: pose.frame() }
+    }
+}
+
+/// A vehicle at some place, whether or not it is in the plan.
+#[derive(Clone, Copy, Debug)]
+pub struct Body<'a> {
+    pub vehicle: &'a Vehicle,
+    pub frame: Frame,
+}
+
+impl<'a> Body<'a> {
+    pub fn footprint(self) -> Placed<'a> {
+        self.vehicle.footprint.at(self.frame)
+    }
+
+    pub fn cargo_envelope(self) -> Placed<'a> {
+        self.vehicle.cargo_envelope.at(self.frame)
+    }
+
+    pub fn structure_envelope(self) -> Placed<'a> {
+        self.vehicle.structure_envelope.at(self.frame)
+    }
+
+    /// Whether the two are aboard together on some leg.
+    pub fn sails_with(self, other: Self) -> bool {
+        self.vehicle.legs.meet(other.vehicle.legs)
+    }
+}

@@ -1,0 +1,114 @@
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::{Finding, Inspection, NotChecked, booking, route, unchecked};
+use crate::model::{Plan, Rule, UnitSet};
+use crate::progress::{Cancelled, Progress};
+use crate::wording::counted;
+
+/// Everything that the rules say of a plan.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Verdict {
+    /// By deck, then unit, then rule.
+    pub findings: Vec<Arc<Finding>>,
+    pub not_checked: Vec<NotChecked>,
+    /// Some pairs in a heap are not listed, though each of its units is.
+    pub pairs_left_off: bool,
+    /// The `blocked` rule has yet to answer.
+    pub is_checking: bool,
+}
+
+impl Verdict {
+    pub const PAIRS_LEFT_OFF: &str = "Units lie in a heap: each is named in a finding, but not every pair is listed.";
+
+    pub fn full(inspection: &Inspection, progress: &Progress) -> Result<Self, Cancelled> {
+        Ok(Self::new(inspection, Some(&route::blocked(inspection, progress)?)))
+    }
+
+    /// `blocked` holds the findings of the rule that takes too long to keep up with a drag, once it has answered.
+    pub fn new(inspection: &Inspection, blocked: Option<&[Arc<Finding>]>) -> Self {
+        let plan = inspection.plan();
+        let placed = plan.placed();
+        let on_decks = inspection.decks().flat_map(|deck| deck.findings());
+        let on_decks = on_decks.merge_by(blocked.unwrap_or_default(), |a, b| a.order(b).is_le()).cloned();
+        let mut findings: Vec<_> =
+            on_decks.chain(booking::overbooked(plan, &placed).into_iter().map(Arc::new)).collect();
+        apply_waivers(plan, &mut findings);
+        Self {
+            findings,
+            is_checking: blocked.is_none() && plan.unit_count() > 0 && route::is_judged(inspection),
+            not_checked: unchecked::not_checked(inspection, &placed),
+            pairs_left_off: inspection.decks().any(|deck| deck.pairs_left_off()),
+        }
+    }
+
+    /// Those that are not waived.
+    pub fn open(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().map(Arc::as_ref).filter(|finding| finding.waived.is_none())
+    }
+
+    pub fn on_deck(&self, deck: usize) -> &[Arc<Finding>] {
+        let before = |deck| self.findings.partition_point(|finding| finding.deck.is_some_and(|own| own < deck));
+        &self.findings[before(deck)..before(deck + 1)]
+    }
+
+    pub fn open_on_deck(&self, deck: usize) -> usize {
+        self.on_deck(deck).iter().filter(|finding| finding.waived.is_none()).count()
+    }
+
+    /// Those that are about a whole lot, and so of no one deck.
+    pub fn of_lots(&self) -> &[Arc<Finding>] {
+        &self.findings[self.findings.partition_point(|finding| finding.deck.is_some())..]
+    }
+
+    pub fn is_clear(&self) -> bool {
+        self.open().next().is_none() && !self.pairs_left_off
+    }
+
+    pub fn unchecked_rules(&self) -> impl Iterator<Item = Rule> {
+        self.not_checked.iter().map(|unchecked| unchecked.rule).dedup()
+    }
+
+    /// A line for each rule that was not checked, with the first few things that it lacks.
+    pub fn unchecked_summary(&self, plan: &Plan) -> Vec<(Rule, String)> {
+        let line = |group: &[NotChecked]| (group[0].rule, NotChecked::summary(group, plan));
+        self.not_checked.chunk_by(|a, b| a.rule == b.rule).map(line).collect()
+    }
+
+    /// "3 findings, 1 waived, 2 rules not checked".
+    pub fn headline(&self) -> String {
+        let open = self.open().count();
+        let mut parts = vec![if open == 0 { "No findings".into() } else { counted(open, "finding") }];
+        if let waived @ 1.. = self.findings.len() - open {
+            parts.push(format!("{waived} waived"));
+        }
+        if self.pairs_left_off {
+            parts.push("more pairs left off".into());
+        }
+        if let rules @ 1.. = self.unchecked_rules().count() {
+            parts.push(format!("{} not checked", counted(rules, "rule")));
+        }
+        if self.is_checking {
+            parts[0] += " so far";
+            parts.push("checking the ways out".into());
+        }
+        parts.join(", ")
+    }
+}
+
+fn apply_waivers(plan: &Plan, findings: &mut [Arc<Finding>]) {
+    let standing = plan.waivers.iter().filter(|waiver| plan.waiver_stands(waiver));
+    let waivers: HashMap<_, _> = standing.map(|waiver| (&waiver.subject, waiver)).collect();
+    let first_units: UnitSet = waivers.keys().filter_map(|subject| subject.units.first().copied()).collect();
+    for finding in
+        findings.iter_mut().filter(|finding| finding.units.first().is_some_and(|id| first_units.contains(id)))
+    {
+        if let Some(waiver) = waivers.get(&finding.subject(plan))
+            && finding.excess() <= waiver.excess + 1e-6
+        {
+            Arc::make_mut(finding).waived = Some(waiver.reason.clone());
+        }
+    }
+}

@@ -1,0 +1,147 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::import::bookings::Field;
+use crate::import::{LengthUnit, WeightUnit};
+use crate::report::Paper;
+
+/// Stow planning for car carriers. With no command, opens the window.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP)]
+pub(super) struct Arguments {
+    /// A plan or ship file to open in the window
+    pub file: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+const AFTER_HELP: &str = "\
+Exit status:
+  0  all is well
+  1  findings remain (check), or booked units did not fit (fill)
+  2  wrong call
+  3  unreadable input
+  4  output could not be written";
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Make an empty plan for a ship
+    New {
+        /// A ship file, or a built-in sample: pctc-6500, pctc-9100 or roro-4100
+        ship: PathBuf,
+        #[command(flatten)]
+        output: RonOutput,
+        /// The ports, in calling order
+        #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
+        ports: Vec<String>,
+    },
+    /// Print a plan's findings, and write the overlap report
+    Check {
+        plan: PathBuf,
+        /// Print the findings as JSON
+        #[arg(long)]
+        json: bool,
+        /// Write the report: .html, .pdf, .xlsx, .csv or .json
+        #[arg(short, long, value_name = "REPORT")]
+        output: Option<PathBuf>,
+        #[arg(long, value_enum, default_value_t, ignore_case = true)]
+        paper: Paper,
+    },
+    /// Write the stow plan or the unit list
+    Export {
+        plan: PathBuf,
+        /// The stow plan as .pdf, .svg, .png or .dxf; the unit list as .csv or .xlsx
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// Show the ship as it leaves this port, and not all cargo of the voyage
+        #[arg(long, value_name = "ID")]
+        port: Option<String>,
+        #[arg(long, value_enum, default_value_t, ignore_case = true)]
+        paper: Paper,
+    },
+    /// Add or revise lots from a booking list
+    ImportCargo(ImportCargo),
+    /// Make a ship file from a DXF drawing
+    ImportDeck(ImportDeck),
+    /// Stow the booked units that are not yet placed
+    Fill(Fill),
+}
+
+#[derive(Args)]
+pub(super) struct ImportCargo {
+    pub plan: PathBuf,
+    /// CSV, text, XLSX, XLS or ODS
+    pub list: PathBuf,
+    #[command(flatten)]
+    pub output: RonOutput,
+    /// Take a lot's field from the column with this header, or from none if it is empty
+    #[arg(long = "column", value_name = "FIELD=HEADER", value_parser = column)]
+    pub columns: Vec<(Field, Option<String>)>,
+    /// For sizes whose unit the list does not state
+    #[arg(long, value_name = "U", ignore_case = true)]
+    pub length_unit: Option<LengthUnit>,
+    /// For weights whose unit the list does not state
+    #[arg(long, value_name = "U", ignore_case = true)]
+    pub weight_unit: Option<WeightUnit>,
+    /// The workbook's sheet to read
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+    /// Import the good rows of a list that has faulty ones
+    #[arg(long)]
+    pub skip_bad_rows: bool,
+    /// Set the count of each lot that is not in the list to 0
+    #[arg(long)]
+    pub cancel_missing: bool,
+}
+
+fn column(text: &str) -> Result<(Field, Option<String>), String> {
+    let (key, header) = text.split_once('=').ok_or("write it as FIELD=HEADER")?;
+    let field = Field::all().find(|field| field.key().eq_ignore_ascii_case(key.trim()));
+    let field = field
+        .ok_or_else(|| format!("the fields are {}", Field::all().map(Field::key).collect::<Vec<_>>().join(", ")))?;
+    Ok((field, Some(header.to_owned()).filter(|header| !header.is_empty())))
+}
+
+#[derive(Args)]
+pub(super) struct ImportDeck {
+    /// DXF, text or binary
+    pub drawing: PathBuf,
+    #[command(flatten)]
+    pub output: RonOutput,
+    /// Read only this layer; give it once for each
+    #[arg(long = "layer", value_name = "NAME")]
+    pub layers: Vec<String>,
+    /// The drawing's units, whatever the file says
+    #[arg(long, value_name = "U", ignore_case = true)]
+    pub units: Option<LengthUnit>,
+}
+
+#[derive(Args)]
+pub(super) struct Fill {
+    pub plan: PathBuf,
+    #[command(flatten)]
+    pub output: RonOutput,
+    /// Use only this deck; give it once for each
+    #[arg(long = "deck", value_name = "ID")]
+    pub decks: Vec<String>,
+    /// Stow only this lot; give it once for each. One with no count gets as many as fit
+    #[arg(long = "lot", value_name = "ID")]
+    pub lots: Vec<String>,
+    /// Let leftover strips take cars across
+    #[arg(long)]
+    pub crosswise: bool,
+    /// Settles ties; the same input and seed give the same plan
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+#[derive(Args)]
+pub(super) struct RonOutput {
+    /// The file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Replace that file if it exists
+    #[arg(long)]
+    pub force: bool,
+}

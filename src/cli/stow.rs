@@ -1,0 +1,48 @@
+//! `fill`.
+
+use std::io::IsTerminal;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use super::args::Fill;
+use super::{Outcome, Ran, find, print_lines};
+use crate::check::Inspection;
+use crate::fill::{StowOptions, stow_all};
+use crate::format;
+use crate::progress::Progress;
+
+pub(super) fn fill(call: Fill) -> Ran {
+    call.output.admit(Some(&call.plan))?;
+    let plan = format::read_plan(&call.plan)?;
+    let decks = call
+        .decks
+        .iter()
+        .map(|id| find("deck", id, plan.ship.decks.iter().map(|deck| &deck.id)))
+        .collect::<Result<_, _>>()?;
+    let lots =
+        call.lots.iter().map(|id| find("lot", id, plan.lots.iter().map(|lot| &lot.id))).collect::<Result<_, _>>()?;
+    let options = StowOptions { decks, lots, crosswise: call.crosswise, seed: call.seed };
+    let mut stowage =
+        Progress::unwatched(|progress| shown(progress, || stow_all(&Inspection::new(plan), &options, progress)));
+    stowage.plan.drop_lapsed_waivers();
+    stowage.plan.validate().map_err(|fault| super::Failure::Unwritable(fault.to_string()))?;
+    call.output.write(&format::plan_text(&stowage.plan))?;
+    print_lines(stowage.left.iter().map(|left| left.describe(&stowage.plan)).chain([stowage.summary()]))?;
+    Ok(if stowage.units_left() == 0 { Outcome::AllWell } else { Outcome::WorkRemains })
+}
+
+/// Shows the progress of `work`, if a person is watching.
+fn shown<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    std::thread::scope(|scope| {
+        let (_running, ended) = channel::<()>();
+        scope.spawn(move || {
+            while std::io::stderr().is_terminal() {
+                match ended.recv_timeout(Duration::from_millis(200)) {
+                    Err(RecvTimeoutError::Timeout) => eprint!("\rStowing: {:3.0}%", 100.0 * progress.share()),
+                    _ => return eprint!("\r             \r"),
+                }
+            }
+        });
+        work()
+    })
+}

@@ -1,0 +1,127 @@
+//! What is to be stowed, and in what order.
+
+use std::cell::LazyCell;
+
+use itertools::Itertools;
+
+use super::{Attempt, StowOptions};
+use crate::check::route::{Mover, Roads, Traffic, ports_of};
+use crate::check::{DeckView, Inspection};
+use crate::model::{Limit, Lot};
+use crate::summary::lot_totals;
+
+/// In tonnes. Above this it is plant or a truck, and no car.
+pub(super) const HEAVY: f64 = 3.5;
+/// Units above each of these weights, in tonnes, go before those below it, and so go lower.
+const WEIGHT_CLASSES: [f64; 2] = [1.9, HEAVY];
+
+/// Lots that the rules cannot tell apart. A list with a line for each car has thousands of them.
+#[derive(Clone, Debug)]
+pub(super) struct Consignment {
+    /// Each lot, and how many of its units are waiting.
+    pub lots: Vec<(usize, usize)>,
+    /// It has no count, so that whatever does not fit is not left behind.
+    pub is_open_ended: bool,
+}
+
+impl Consignment {
+    /// One that stands for all.
+    pub fn lot(&self) -> usize {
+        self.lots[0].0
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.lots.iter().map(|&(_, waiting)| waiting).sum()
+    }
+
+    /// Of the slots of the units that are waiting.
+    pub fn area(&self, inspection: &Inspection) -> f64 {
+        self.waiting() as f64 * inspection.vehicles()[self.lot()].slot_area
+    }
+
+    /// The lots of the next so many units.
+    pub fn take(&mut self, count: usize) -> Vec<usize> {
+        let mut taken = Vec::with_capacity(count);
+        for (lot, waiting) in &mut self.lots {
+            let some = (*waiting).min(count - taken.len());
+            taken.extend(std::iter::repeat_n(*lot, some));
+            *waiting -= some;
+        }
+        taken
+    }
+}
+
+/// The area of each deck that can take a vehicle and that it can reach, were the ship empty.
+pub fn bearing_areas(inspection: &Inspection, roads: &Roads, lot: usize) -> Vec<f64> {
+    let (vehicle, mover) = (&inspection.vehicles()[lot], Mover::of(inspection, lot));
+    let networks =
+        [mover.rough(), mover].map(|mover| LazyCell::new(move || roads.network(inspection, mover, Traffic::default())));
+    let is_reached = |deck| {
+        ports_of(inspection, lot).next().is_none()
+            || networks.iter().any(|network| !network.reached_on(deck).is_empty())
+    };
+    let area = |deck: DeckView| {
+        let area = deck.site().usable().difference(&deck.site().barred(vehicle)).area();
+        if area > 0.0 && is_reached(deck.deck) { area } else { 0.0 }
+    };
+    inspection.decks().map(area).collect()
+}
+
+/// In the order to stow them.
+pub(super) fn consignments(
+    inspection: &Inspection,
+    roads: &Roads,
+    options: &StowOptions,
+    attempt: &Attempt,
+) -> Vec<Consignment> {
+    let (plan, totals) = (inspection.plan(), lot_totals(inspection.plan()));
+    let chosen = if options.lots.is_empty() {
+        (0..plan.lots.len()).collect()
+    } else {
+        options.lots.iter().copied().unique().collect_vec()
+    };
+    let waiting = |lot: usize| match totals[lot].booked {
+        None if !options.lots.is_empty() => Limit::UNITS.most,
+        _ => totals[lot].left(),
+    };
+    let kind = |&lot: &usize| {
+        let own = &plan.lots[lot];
+        format!("{:?}", Lot { id: String::new(), name: None, count: own.count.map(|_| 0), ..own.clone() })
+    };
+    let groups = chosen.into_iter().filter(|&lot| waiting(lot) > 0).into_group_map_by(kind).into_values().sorted();
+    let all = groups.map(|lots| Consignment {
+        is_open_ended: totals[lots[0]].booked.is_none(),
+        lots: lots.into_iter().map(|lot| (lot, waiting(lot))).collect(),
+    });
+
+    let mut random = fastrand::Rng::with_seed(options.seed.wrapping_add(attempt.number.wrapping_mul(0x9e37_79b9)));
+    let whole: f64 = inspection.decks().map(|deck| deck.site().usable().area()).sum();
+    let order = |consignment: &Consignment| {
+        let (lot, vehicle) = (&plan.lots[consignment.lot()], &inspection.vehicles()[consignment.lot()]);
+        let bearing: f64 = bearing_areas(inspection, roads, consignment.lot()).iter().sum();
+        // In twelfths of the ship, so that a duct here or there does not reorder the cargo.
+        let choice = (12.0 * bearing / whole.max(1.0)).round() as i64;
+        let weight_class =
+            WEIGHT_CLASSES.iter().filter(|&&class| lot.weight.is_some_and(|weight| weight > class)).count() as i64;
+        let stay = (vehicle.legs.last - vehicle.legs.first) as i64;
+        let is_shuffled = attempt.number.is_multiple_of(2) && attempt.number > 0;
+        let (weight_class, shuffle) =
+            if is_shuffled { (weight_class / 2, random.i64(0..3)) } else { (weight_class, 0) };
+        let choice = choice - attempt.misses.iter().filter(|&&lot| lot == consignment.lot()).count() as i64;
+        // What needs panels stowed goes first, while they are empty; and of that the widest, while there are wide ways.
+        let homeless_width = if bearing < consignment.area(inspection) { (10.0 * lot.width).ceil() as i64 } else { 0 };
+        // Among plant and trucks the largest go first, since small ones fit what they leave; among cars, the heaviest.
+        let bulk = if weight_class > 1 { vehicle.slot_area } else { vehicle.deck_load.unwrap_or_default() };
+        (
+            consignment.is_open_ended,
+            choice,
+            -homeless_width,
+            -weight_class,
+            shuffle - stay,
+            vehicle.legs,
+            (-1000.0 * bulk) as i64,
+            random.u32(..),
+        )
+    };
+    all.sorted_by_cached_key(order).collect()
+}

@@ -1,0 +1,449 @@
+//! One attempt at stowing everything.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use itertools::{Itertools, iproduct};
+
+use super::block::{balanced, without_crumbs};
+use super::consignment::{Consignment, HEAVY, bearing_areas, consignments};
+use super::{Attempt, LeftBehind, StowOptions, Stowage, headroom};
+use crate::check::route::{Mover, Network, Roads, Traffic, blocked, blocked_units, ports_of};
+use crate::check::{DeckView, Inspection};
+use crate::fill::{DriveLanes, End, FillOptions, NoRoom, Room};
+use crate::model::{Legs, Plan, Stowed, UnitId, UnitSet};
+use crate::progress::{Cancelled, Progress};
+
+/// In the first pass a deck counts as full at this share, and a block is not split to place fewer units than this.
+const FULL: f64 = 0.88;
+const SMALLEST_BLOCK: usize = 12;
+/// A deck with this much more height than a lot needs is kept for taller cargo for as long as possible.
+const SPARE_HEIGHT: f64 = 0.9;
+
+/// For each attempt, how much is opened up under panels for each square metre of slots. Lanes take the rest.
+const ALLOWANCES: [f64; 3] = [1.6, 1.35, 1.9];
+
+/// Where that proves too little to reach or to use, so many times as much is tried.
+const GROWTHS: [f64; 3] = [1.0, 2.0, 4.0];
+/// The square metres of a liftable deck that may lose their way to its ramp without a thought.
+const CUT_OFF: f64 = 300.0;
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Pass {
+    Blocks,
+    /// Any place will do.
+    Remainders,
+    /// Into the lanes that were kept for decks which turned out not to need them.
+    Lanes,
+}
+
+#[derive(Clone)]
+pub(super) struct Stower<'a> {
+    start: &'a Inspection,
+    options: &'a StowOptions,
+    progress: &'a Progress,
+    allowance: f64,
+    is_first: bool,
+    now: Inspection,
+    roads: Arc<Roads>,
+    lanes: DriveLanes,
+    cargo: Vec<Consignment>,
+    /// By consignment, for the panels as they are now.
+    bearing: HashMap<usize, Rc<[f64]>>,
+    /// The last reason that each deck gave each consignment.
+    refusals: HashMap<(usize, usize), NoRoom>,
+}
+
+impl<'a> Stower<'a> {
+    pub fn new(
+        start: &'a Inspection,
+        roads: Arc<Roads>,
+        options: &'a StowOptions,
+        attempt: &Attempt,
+        progress: &'a Progress,
+    ) -> Result<Self, Cancelled> {
+        let cargo = consignments(start, &roads, options, attempt);
+        let lanes = DriveLanes::of_cargo(start, &roads, |port| stays_through(start, &cargo, port), progress)?;
+        let (bearing, refusals) = Default::default();
+        Ok(Self {
+            start,
+            options,
+            progress,
+            allowance: ALLOWANCES[attempt.number as usize % ALLOWANCES.len()],
+            is_first: attempt.number == 0,
+            now: start.clone(),
+            roads,
+            lanes,
+            cargo,
+            bearing,
+            refusals,
+        })
+    }
+
+    pub fn run(mut self) -> Result<Stowage, Cancelled> {
+        let booked = |stower: &Self| {
+            stower.cargo.iter().filter(|cargo| !cargo.is_open_ended).map(Consignment::waiting).sum::<usize>()
+        };
+        let total = booked(&self);
+        self.keep_trunks();
+        for pass in [Pass::Blocks, Pass::Remainders, Pass::Lanes] {
+            if pass == Pass::Lanes {
+                self.lanes.drop_provisional();
+            }
+            for cargo in 0..self.cargo.len() {
+                // The last fifth of the bar is for further attempts.
+                if self.is_first {
+                    self.progress.report(4 * (total - booked(&self)), 5 * total)?;
+                }
+                if self.cargo[cargo].waiting() > 0 {
+                    self.stow(cargo, pass)?;
+                }
+                if pass == Pass::Blocks {
+                    self.stow_under_panels(cargo)?;
+                }
+            }
+        }
+        self.take_back_blocked()?;
+        Ok(self.result())
+    }
+
+    fn legs(&self, cargo: usize) -> Legs {
+        self.now.vehicles()[self.cargo[cargo].lot()].legs
+    }
+
+    fn ports(&self, cargo: usize) -> impl Iterator<Item = usize> + use<> {
+        ports_of(&self.now, self.cargo[cargo].lot())
+    }
+
+    fn may_use(&self, deck: usize) -> bool {
+        self.options.decks.is_empty() || self.options.decks.contains(&deck)
+    }
+
+    fn bearing(&mut self, cargo: usize) -> Rc<[f64]> {
+        let lot = self.cargo[cargo].lot();
+        self.bearing.entry(cargo).or_insert_with(|| bearing_areas(&self.now, &self.roads, lot).into()).clone()
+    }
+
+    /// Keeps a way from the quay to every deck, as wide as the widest cargo that could go there needs.
+    fn keep_trunks(&mut self) {
+        let can_be_blocked = |cargo: usize| self.ports(cargo).any(|port| stays_through(&self.now, &self.cargo, port));
+        let at_risk = (0..self.cargo.len())
+            .filter(|&cargo| self.cargo[cargo].waiting() > 0 && can_be_blocked(cargo))
+            .collect_vec();
+        let at_risk = at_risk
+            .into_iter()
+            .map(|cargo| (self.bearing(cargo), Mover::of(&self.now, self.cargo[cargo].lot())))
+            .collect_vec();
+        for deck in (0..self.now.plan().stow.len()).filter(|&deck| self.may_use(deck)).collect_vec() {
+            let movers = at_risk.iter().filter(|(bearing, _)| bearing[deck] > 1.0).map(|&(_, mover)| mover);
+            if let Some(widest) = movers.max_by(|a, b| a.width.total_cmp(&b.width)) {
+                let mut networks = [widest.rough(), widest]
+                    .into_iter()
+                    .map(|mover| self.roads.network(&self.now, mover, Traffic::default()));
+                if let Some((piece, network)) =
+                    networks.find_map(|network| Some((*network.reached_on(deck).first()?, network)))
+                {
+                    self.lanes.keep_trunk(&self.now, &network, piece);
+                }
+            }
+        }
+    }
+
+    /// The tall part of a deck is not all of it, so a block that filled its breadth would cut off the rest.
+    fn keep_spine(&mut self, deck: usize, widest: Mover, lot: usize) {
+        let site = self.now.deck(deck).site();
+        let tall = site.usable().difference(&site.barred(&self.now.vehicles()[lot])).bounds();
+        let network =
+            self.roads.network_to(&self.now, Mover { headroom: None, ..widest }.rough(), Traffic::default(), [deck]);
+        network
+            .reached_on(deck)
+            .first()
+            .into_iter()
+            .for_each(|&piece| self.lanes.keep_spine(&self.now, &network, piece, tall));
+    }
+
+    /// The share of a deck's usable area that is taken on the fullest of `legs`.
+    fn fullness(&self, deck: usize, legs: Legs) -> f64 {
+        let deck = self.now.deck(deck);
+        let vehicles = || deck.units.iter().map(|unit| &deck.vehicles[unit.lot]);
+        let on_leg =
+            |leg| vehicles().filter(|vehicle| vehicle.legs.includes(leg)).map(|vehicle| vehicle.slot_area).sum::<f64>();
+        (legs.first..=legs.last).map(on_leg).fold(0.0, f64::max) / deck.site().usable().area().max(1e-9)
+    }
+
+    /// The lowest first, but for decks that are better kept: tall ones, and the one that all traffic crosses.
+    fn decks_for(&mut self, cargo: usize, pass: Pass) -> Vec<usize> {
+        let (bearing, legs) = (self.bearing(cargo), self.legs(cargo));
+        let (ship, vehicle) = (&self.now.plan().ship, &self.now.vehicles()[self.cargo[cargo].lot()]);
+        let is_too_tall = |deck: usize| {
+            let least = self.now.deck(deck).site().height_range().map(|(least, _)| least);
+            least.zip(vehicle.headroom).is_some_and(|(least, needed)| least > needed + SPARE_HEIGHT)
+        };
+        let meets_quay = |deck: usize| ship.landings(&ship.decks[deck].id).any(|(_, _, to)| to.is_none());
+        let is_heavy = self.now.plan().lots[self.cargo[cargo].lot()].weight.is_some_and(|weight| weight > HEAVY);
+        let decks = ship
+            .decks_from_top()
+            .into_iter()
+            .rev()
+            .filter(|&deck| self.may_use(deck) && bearing[deck] >= vehicle.footprint.area());
+        let decks = decks.filter(|&deck| pass > Pass::Blocks || self.fullness(deck, legs) < FULL);
+        decks.sorted_by_key(|&deck| (!is_heavy && is_too_tall(deck), !is_heavy && meets_quay(deck))).collect()
+    }
+
+    fn stow(&mut self, cargo: usize, pass: Pass) -> Result<(), Cancelled> {
+        for deck in self.decks_for(cargo, pass) {
+            // One end of the deck, then the other.
+            for _ in 0..2 {
+                self.progress.go_on()?;
+                if self.cargo[cargo].waiting() == 0 || !self.stow_block(cargo, deck, pass) {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// For cargo that is still waiting because no place is tall enough.
+    fn stow_under_panels(&mut self, cargo: usize) -> Result<(), Cancelled> {
+        let lot = self.cargo[cargo].lot();
+        // Panels are on other decks than the ones that were asked for.
+        if self.cargo[cargo].waiting() == 0 || self.cargo[cargo].is_open_ended || !self.options.decks.is_empty() {
+            return Ok(());
+        }
+        let hosts = headroom::hosts(&self.now, lot);
+        if !hosts.is_empty() {
+            self.stow(cargo, Pass::Remainders)?;
+        }
+        while self.cargo[cargo].waiting() > 0 {
+            let Some(trial) = self.with_more_under_panels(cargo, &hosts)? else { break };
+            *self = trial;
+        }
+        Ok(())
+    }
+
+    /// With panels stowed over one of the `hosts` and more of the cargo placed, if that can be done.
+    fn with_more_under_panels(&mut self, cargo: usize, hosts: &[usize]) -> Result<Option<Self>, Cancelled> {
+        let waiting = self.cargo[cargo].waiting();
+        let (mut tried, mut last_resorts, mut cut_off) = (Vec::new(), Vec::new(), None);
+        for (growth, &host) in iproduct!(GROWTHS, hosts) {
+            self.progress.go_on()?;
+            let Some((plan, widest)) = self.make_room(cargo, host, growth) else { continue };
+            if tried.contains(&(host, plan.ship.clone())) {
+                continue;
+            }
+            tried.push((host, plan.ship.clone()));
+            let trial =
+                Self { now: self.now.follow(plan), roads: Arc::default(), bearing: HashMap::new(), ..self.clone() };
+            // Keeping lanes is the costly part, and it only takes room away.
+            let mut without_lanes = trial.clone();
+            without_lanes.stow(cargo, Pass::Remainders)?;
+            if without_lanes.cargo[cargo].waiting() == waiting {
+                continue;
+            }
+            let before = *cut_off.get_or_insert_with(|| headroom::area_cut_off(&self.now, &self.roads));
+            if headroom::area_cut_off(&trial.now, &trial.roads) > before + CUT_OFF {
+                last_resorts.push((trial, host, widest));
+            } else if let Some(trial) = self.if_it_helps(trial, cargo, host, widest)? {
+                return Ok(Some(trial));
+            }
+        }
+        let mut trials =
+            last_resorts.into_iter().map(|(trial, host, widest)| self.if_it_helps(trial, cargo, host, widest));
+        trials.find_map(Result::transpose).transpose()
+    }
+
+    /// The plan with panels stowed over a `host` deck, and the widest cargo that they were stowed for.
+    fn make_room(&mut self, cargo: usize, host: usize, growth: f64) -> Option<(Plan, Option<Mover>)> {
+        // Room is made at once for all the cargo that will need it, so that no block ends up behind another.
+        let count = self.cargo.len();
+        let is_homeless = |other: &usize| {
+            *other == cargo || self.bearing(*other).iter().sum::<f64>() < self.cargo[*other].area(&self.now)
+        };
+        let homeless = (cargo..count).filter(is_homeless).collect_vec().into_iter().map(|other| &self.cargo[other]);
+        let homeless = homeless
+            .filter(|other| !other.is_open_ended && headroom::hosts(&self.now, other.lot()).contains(&host))
+            .collect_vec();
+        let area = homeless.iter().map(|other| other.area(&self.now) * self.allowance * growth).sum();
+        let widest =
+            homeless.iter().map(|other| Mover::of(&self.now, other.lot())).max_by(|a, b| a.width.total_cmp(&b.width));
+        let lot = self.cargo[cargo].lot();
+        Some((headroom::make_room(&self.now, &self.roads, lot, host, area)?, widest))
+    }
+
+    fn if_it_helps(
+        &self,
+        mut trial: Self,
+        cargo: usize,
+        host: usize,
+        widest: Option<Mover>,
+    ) -> Result<Option<Self>, Cancelled> {
+        let lot = self.cargo[cargo].lot();
+        widest.into_iter().for_each(|mover| trial.keep_spine(host, mover, lot));
+        trial.keep_trunks();
+        trial.stow(cargo, Pass::Remainders)?;
+        // A stowed panel may have been the way to cargo on its own deck.
+        let helps = trial.cargo[cargo].waiting() < self.cargo[cargo].waiting() && !trial.blocks_more_than(self)?;
+        Ok(helps.then_some(trial))
+    }
+
+    fn stuck(&self, inspection: &Inspection, roads: &Roads) -> Result<Vec<(usize, UnitId)>, Cancelled> {
+        let groups = blocked_units(inspection, roads, self.progress)?.into_iter();
+        Ok(groups
+            .flat_map(|((port, ..), units)| units.into_iter().map(move |stowed| (port, stowed.unit.id)))
+            .sorted()
+            .collect())
+    }
+
+    fn blocks_more_than(&self, before: &Self) -> Result<bool, Cancelled> {
+        let before = self.stuck(&before.now, &before.roads)?;
+        Ok(self.stuck(&self.now, &self.roads)?.iter().any(|stuck| before.binary_search(stuck).is_err()))
+    }
+
+    /// Says whether the deck may have room for more at its other end.
+    fn stow_block(&mut self, cargo: usize, deck: usize, pass: Pass) -> bool {
+        let (lot, waiting, legs) = (self.cargo[cargo].lot(), self.cargo[cargo].waiting(), self.legs(cargo));
+        let (view, mover) = (self.now.deck(deck), Mover::of(&self.now, lot));
+        let ports = self.ports(cargo);
+        let mover = if pass == Pass::Blocks { mover.rough() } else { mover };
+        let networks: Vec<Network> =
+            ports.map(|port| self.roads.network_to(&self.now, mover, Traffic::at(port), [deck])).collect();
+        let ramp = networks.first().and_then(|network| {
+            let piece = *network.reached_on(deck).first()?;
+            Some(network.landing(piece).bounds().centre().x)
+        });
+
+        let room = Room::new(view, &view.vehicles[lot]).keeping_open(self.lanes.across(deck, legs));
+        let crosswise = self.options.crosswise
+            && (pass > Pass::Blocks || self.options.decks.len() == 1 || self.cargo[cargo].is_open_ended);
+        let smallest = if pass == Pass::Blocks && !self.cargo[cargo].is_open_ended && self.options.decks.len() != 1 {
+            waiting.min(SMALLEST_BLOCK)
+        } else {
+            1
+        };
+        let from = |start| {
+            let options = FillOptions { start, faces_aft: start == End::Forward, stop_at: None, crosswise };
+            room.fill_reachable(options, &networks).map(|places| without_crumbs(&view.vehicles[lot], places, smallest))
+        };
+        let mut places = match from(End::Aft) {
+            Ok(places) => places,
+            Err(why) => {
+                self.refusals.insert((cargo, deck), why);
+                return false;
+            }
+        };
+        let free = |deck: DeckView| deck.site().usable().area() * (1.0 - self.fullness(deck.deck, legs));
+        let needed: f64 = self.cargo.iter().map(|cargo| cargo.area(&self.now)).sum();
+        let is_roomy = self.now.decks().map(free).sum::<f64>() > 3.0 * needed;
+        let takes_all = places.len() <= waiting;
+        if let Some(ramp) = ramp.filter(|_| !takes_all) {
+            // In a tight ship, the end that takes it all with the least to spare. Otherwise the one with more room.
+            let aft = places.iter().filter(|pose| pose.at.x < ramp).count();
+            let forward = places.len() - aft;
+            let goes_forward = if waiting <= aft.min(forward) && !is_roomy { forward < aft } else { forward > aft };
+            places = if goes_forward { from(End::Forward).unwrap_or_default() } else { places };
+            places.retain(|pose| (pose.at.x >= ramp) == goes_forward);
+        }
+        if places.len() < smallest {
+            return false;
+        }
+
+        let poses = balanced(self.now.plan(), lot, places, waiting, is_roomy);
+        let lots = self.cargo[cargo].take(poses.len());
+        let mut plan = self.now.plan().clone();
+        let units = plan.number(lots.into_iter().zip(poses).map(|(lot, pose)| Stowed::new(deck, lot, pose)));
+        plan.insert(units.iter().copied());
+        self.now = self.now.follow(plan);
+        self.lanes.keep_for(&self.now, &self.roads, &units, |port| stays_through(&self.now, &self.cargo, port));
+        self.refusals.insert((cargo, deck), NoRoom::Full);
+        !takes_all
+    }
+
+    /// The checker has the last word: what is blocked goes ashore again, and so does what blocks earlier cargo.
+    fn take_back_blocked(&mut self) -> Result<(), Cancelled> {
+        let is_new = |id: &UnitId| id.0 >= self.start.plan().next_id;
+        let stuck = self.stuck(&self.now, &self.roads)?;
+        if stuck.is_empty() {
+            return Ok(());
+        }
+        let mut ashore: UnitSet = stuck.iter().map(|&(_, id)| id).filter(is_new).collect();
+        let from_the_start = self.stuck(self.start, &Roads::default())?;
+        loop {
+            let mut plan = self.now.plan().clone();
+            for stowed in self.now.plan().units_in(&ashore) {
+                let lots = self.cargo.iter_mut().flat_map(|cargo| &mut cargo.lots);
+                lots.filter(|(lot, _)| *lot == stowed.unit.lot).for_each(|(_, waiting)| *waiting += 1);
+            }
+            plan.remove(&ashore);
+            self.now = self.now.follow(plan);
+            if self.stuck(&self.now, &self.roads)?.iter().all(|stuck| from_the_start.binary_search(stuck).is_ok()) {
+                return Ok(());
+            }
+            let findings = blocked(&self.now, self.progress)?;
+            ashore = findings.iter().flat_map(|finding| finding.blockers()).copied().filter(is_new).collect();
+            if ashore.is_empty() {
+                ashore = self.now.plan().units().map(|stowed| stowed.unit.id).filter(is_new).collect();
+            }
+            if ashore.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn why_left(&self, cargo: usize) -> NoRoom {
+        let (vehicle, bearing) = (
+            &self.now.vehicles()[self.cargo[cargo].lot()],
+            bearing_areas(&self.now, &self.roads, self.cargo[cargo].lot()),
+        );
+        let decks = self.now.decks().filter(|deck| self.may_use(deck.deck));
+        let reasons =
+            decks.map(|deck| match (self.refusals.get(&(cargo, deck.deck)), Room::new(deck, vehicle).why_none()) {
+                (_, NoRoom::Full) if bearing[deck.deck] == 0.0 => NoRoom::Unreachable,
+                (Some(refusal), NoRoom::Full) => refusal.clone(),
+                (_, why) => why,
+            });
+        // The deck that came nearest to taking it.
+        let distance = |why: &NoRoom| match why {
+            NoRoom::Full => (0, 0.0),
+            NoRoom::Unreachable => (1, 0.0),
+            NoRoom::TooHeavy { by, .. } | NoRoom::AxleTooHeavy { by, .. } => (2, *by),
+            NoRoom::TooTall { by, .. } => (3, *by),
+            _ => (4, 0.0),
+        };
+        reasons
+            .min_by(|a, b| distance(a).partial_cmp(&distance(b)).unwrap_or(std::cmp::Ordering::Equal))
+            .unwrap_or(NoRoom::Closed)
+    }
+
+    fn result(self) -> Stowage {
+        let mut left = Vec::new();
+        for (index, cargo) in self.cargo.iter().enumerate() {
+            let is_unplaced = cargo.lots.iter().all(|&(_, waiting)| waiting == crate::model::Limit::UNITS.most);
+            if cargo.waiting() > 0 && (!cargo.is_open_ended || is_unplaced) {
+                let why = self.why_left(index);
+                let waiting = cargo.lots.iter().filter(|&&(_, waiting)| waiting > 0);
+                left.extend(waiting.map(|&(lot, units)| LeftBehind {
+                    lot,
+                    units: if cargo.is_open_ended { 0 } else { units },
+                    why: why.clone(),
+                }));
+            }
+        }
+        left.sort_by_key(|left| left.lot);
+        let (plan, before) = (self.now.plan().clone(), self.start.plan());
+        let stowed = |plan: &Plan| {
+            plan.ship.decks.iter().flat_map(|deck| &deck.panels).filter(|panel| panel.position().stowed).count()
+        };
+        Stowage {
+            placed: plan.unit_count() - before.unit_count(),
+            panels_stowed: stowed(&plan) - stowed(before),
+            left,
+            plan,
+        }
+    }
+}
+
+/// Whether any cargo that is still waiting would stay aboard through a port, and so could block others there.
+fn stays_through(inspection: &Inspection, cargo: &[Consignment], port: usize) -> bool {
+    cargo.iter().any(|cargo| cargo.waiting() > 0 && inspection.vehicles()[cargo.lot()].legs.stay_through(port))
+}

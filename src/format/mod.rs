@@ -1,0 +1,64 @@
+//! Versioned RON in and out, and atomic saves.
+
+mod disk;
+mod read;
+pub mod recovery;
+pub mod samples;
+mod v1;
+mod write;
+
+use std::path::{Path, PathBuf};
+
+pub use disk::{DiskError, MAX_FILE_BYTES, Origin, read_bytes, same_file, write_atomic};
+pub use read::{Cargo, ParseError, parse, parse_cargo};
+pub use write::{cargo_text, plan_text, ship_text};
+
+use crate::model::{Plan, Ship};
+
+/// What a RON file holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Document {
+    Plan(Plan),
+    Ship(Ship),
+}
+
+impl Document {
+    pub fn into_ship(self) -> Ship {
+        match self {
+            Self::Plan(plan) => std::sync::Arc::unwrap_or_clone(plan.ship),
+            Self::Ship(ship) => ship,
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    #[error(transparent)]
+    Disk(#[from] DiskError),
+    #[error("{}: {cause}", .path.display())]
+    Content { path: PathBuf, cause: Box<ParseError> },
+    #[error("{0}: this is a ship file, not a plan; make a plan for it with `deckplan new {0} -o PLAN`")]
+    NotAPlan(String),
+}
+
+pub fn read(path: &Path) -> Result<Document, ReadError> {
+    decode(path, &read_bytes(path)?)
+}
+
+/// Reads `bytes` that came from `path`.
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<Document, ReadError> {
+    // This honours a byte-order mark, also that of UTF-16.
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    let document = match text.split_once(char::REPLACEMENT_CHARACTER).filter(|_| malformed) {
+        Some((before, _)) => Err(ParseError::Encoding { line: before.matches('\n').count() + 1 }),
+        None => parse(&text),
+    };
+    document.map_err(|cause| ReadError::Content { path: path.into(), cause: cause.into() })
+}
+
+pub fn read_plan(path: &Path) -> Result<Plan, ReadError> {
+    match read(path)? {
+        Document::Plan(plan) => Ok(plan),
+        Document::Ship(_) => Err(ReadError::NotAPlan(path.display().to_string())),
+    }
+}

@@ -1,0 +1,241 @@
+//! From the file's types to the working ones.
+
+use std::fmt::Display;
+use std::sync::Arc;
+
+use ron::extensions::Extensions;
+use rustc_hash::FxHashMap;
+
+use super::{Document, v1};
+use crate::geometry::{Gaps, Pose, Ring, point};
+use crate::model::*;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ParseError {
+    #[error("line {}, column {}: {}", .0.span.start.line, .0.span.start.col, .0.code)]
+    Syntax(#[from] Box<ron::error::SpannedError>),
+    #[error("line {line}: the text is in neither the UTF-8 nor the UTF-16 encoding; save the file as UTF-8")]
+    Encoding { line: usize },
+    #[error("the file is empty")]
+    Empty,
+    #[error("ship, version: a ship file needs `version: 1`")]
+    NoVersion,
+    #[error(transparent)]
+    Invalid(#[from] Fault),
+}
+
+/// Lots, and units of them that are on no deck.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cargo {
+    pub lots: Vec<Lot>,
+    pub units: Vec<Unit>,
+}
+
+pub(super) fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+pub fn parse(text: &str) -> Result<Document, ParseError> {
+    if text.trim().is_empty() {
+        return Err(ParseError::Empty);
+    }
+    match options().from_str::<v1::Plan>(text) {
+        Ok(file) => Ok(Document::Plan(plan(file)?)),
+        Err(error) => match &error.code {
+            ron::Error::ExpectedDifferentStructName { expected: "Plan", found } if found == "Ship" => {
+                let file: v1::Ship = options().from_str(text).map_err(Box::new)?;
+                file.version.ok_or(ParseError::NoVersion)?;
+                let ship = ship(file)?;
+                ship.validate()?;
+                Ok(Document::Ship(ship))
+            }
+            _ => Err(Box::new(error).into()),
+        },
+    }
+}
+
+pub fn parse_cargo(text: &str) -> Result<Cargo, ParseError> {
+    let file: v1::Cargo = options().from_str(text).map_err(Box::new)?;
+    let lots = all(file.lots, lot)?;
+    let without_ports = |lot: &Lot| Lot { load: None, discharge: None, ..lot.clone() };
+    let no_voyage = Plan::new(Ship::default());
+    lots.iter().try_for_each(|lot| no_voyage.validate_lot(&without_ports(lot)))?;
+    let lot_ids = Ids::new("lot", lots.iter().map(|lot| &lot.id));
+    let units = all(file.stow, |file| unit(&file, &lot_ids))?;
+    units.iter().try_for_each(Unit::validate)?;
+    Ok(Cargo { lots, units })
+}
+
+fn all<F, T>(items: Vec<F>, convert: impl FnMut(F) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
+    items.into_iter().map(convert).collect()
+}
+
+/// Finds a list's items by id.
+struct Ids<'a>(&'static str, FxHashMap<&'a str, usize>);
+
+impl<'a> Ids<'a> {
+    fn new(kind: &'static str, ids: impl Iterator<Item = &'a String>) -> Self {
+        Self(kind, ids.map(String::as_str).zip(0..).collect())
+    }
+
+    fn find(&self, id: &str, place: impl Display) -> Result<usize, Fault> {
+        let unknown = || Cause::Unknown { kind: self.0, id: id.into() }.at(format_args!("{place}, {}", self.0));
+        self.1.get(id).copied().ok_or_else(unknown)
+    }
+}
+
+fn plan(file: v1::Plan) -> Result<Plan, Fault> {
+    let mut plan = Plan::new(ship(file.ship)?);
+    plan.name = file.name;
+    plan.revision = file.revision;
+    plan.ports = Arc::new(file.ports.into_iter().map(|port| Port { id: port.id, name: port.name }).collect());
+    plan.clearances = clearances(file.clearances).over(Clearances::default());
+    plan.lots = Arc::new(all(file.lots, lot)?);
+    plan.validate()?;
+    let without_units = plan.clone();
+
+    let lots = Ids::new("lot", without_units.lots.iter().map(|lot| &lot.id));
+    let decks = Ids::new("deck", without_units.ship.decks.iter().map(|deck| &deck.id));
+    let ports = Ids::new("port", without_units.ports.iter().map(|port| &port.id));
+    let mut ids = UnitSet::with_capacity_and_hasher(file.stow.len(), Default::default());
+    let mut stow = vec![Vec::new(); plan.stow.len()];
+    for file in &file.stow {
+        let place = format_args!("unit {}", file.id);
+        if !ids.insert(UnitId(file.id)) {
+            return Err(Cause::DuplicateId.at(place));
+        }
+        stow[decks.find(&file.deck, place)?].push(unit(file, &lots)?);
+        plan.next_id = plan.next_id.max(file.id.saturating_add(1));
+    }
+    stow.iter_mut().for_each(|units| units.sort_by_key(|unit| unit.id));
+    plan.stow = stow.into_iter().map(Arc::new).collect();
+    if file.next_id > UnitId::MAX.0 + 1 {
+        return Err(Cause::IdTooLarge.at("next_id"));
+    }
+    plan.next_id = plan.next_id.max(file.next_id);
+
+    let waivers = file.waivers.into_iter().zip(1..).map(|(file, number)| {
+        let place = format_args!("waiver number {number}");
+        for (list, id) in [(&decks, &file.deck), (&lots, &file.lot), (&ports, &file.port)] {
+            id.as_ref().map(|id| list.find(id, place)).transpose()?;
+        }
+        match file.units.iter().find(|unit| !ids.contains(&UnitId(unit.id))) {
+            Some(unit) => Err(Cause::Unknown { kind: "unit", id: unit.id.to_string() }.at(place)),
+            None => waiver(file, place),
+        }
+    });
+    plan.waivers = Arc::new(waivers.collect::<Result<_, _>>()?);
+    plan.validate_since(&without_units)?;
+    Ok(plan)
+}
+
+fn unit(file: &v1::Unit, lots: &Ids) -> Result<Unit, Fault> {
+    let lot = lots.find(&file.lot, format_args!("unit {}", file.id))?;
+    Ok(Unit { id: UnitId(file.id), lot, pose: Pose::new(file.x, file.y, file.heading), locked: file.locked })
+}
+
+fn waiver(mut file: v1::Waiver, place: impl Display) -> Result<Waiver, Fault> {
+    let rule = Rule::all().find(|rule| rule.key() == file.rule);
+    let rule = rule.ok_or_else(|| Cause::Unknown { kind: "rule", id: file.rule }.at(&place))?;
+    file.units.sort_by_key(|unit| unit.id);
+    let (units, poses): (_, Vec<_>) =
+        file.units.iter().map(|unit| (UnitId(unit.id), Pose::new(unit.x, unit.y, unit.heading))).unzip();
+    let mut figures = poses.iter().flat_map(|pose| [pose.at.x, pose.at.y, pose.heading]);
+    if let Some(figure) = figures.find(|figure| !figure.is_finite()) {
+        return Err(Cause::NotFinite(figure).at(place));
+    }
+    let subject = Subject { rule, deck: file.deck, units, with: file.with, lot: file.lot, port: file.port };
+    Ok(Waiver { subject, poses, excess: file.excess, reason: file.reason })
+}
+
+fn ring(points: v1::Ring, place: impl Display) -> Result<Ring, Fault> {
+    Ring::new(points.0.into_iter().map(|(x, y)| point(x, y)).collect()).map_err(|fault| Cause::Ring(fault).at(place))
+}
+
+fn ship(file: v1::Ship) -> Result<Ship, Fault> {
+    Ok(Ship {
+        name: file.name,
+        decks: all(file.decks, deck)?,
+        ramps: all(file.ramps, ramp)?,
+        holds: file.holds.into_iter().map(|hold| Hold { id: hold.id, from: hold.from, to: hold.to }).collect(),
+        frames: file.frames.map(|frames| Frames { origin: frames.origin, spacing: frames.spacing }),
+    })
+}
+
+fn deck(file: v1::Deck) -> Result<Deck, Fault> {
+    let place = format_args!("deck {}", file.id);
+    let holes = file.holes.into_iter().zip(1..).map(|(hole, n)| ring(hole, format_args!("{place}, holes, number {n}")));
+    Ok(Deck {
+        floor: file.floor,
+        limits: Limits { clear_height: file.clear_height, max_load: file.max_load, max_axle_load: file.max_axle_load },
+        outline: ring(file.outline, format_args!("{place}, outline"))?,
+        holes: holes.collect::<Result<_, _>>()?,
+        obstacles: all(file.obstacles, |v1::Obstacle { id, outline }| {
+            Ok(Obstacle { outline: ring(outline, format_args!("{place}, obstacle {id}, outline"))?, id })
+        })?,
+        zones: all(file.zones, |v1::Zone { id, outline, keep_clear, clear_height, max_load, max_axle_load }| {
+            let outline = ring(outline, format_args!("{place}, zone {id}, outline"))?;
+            Ok(Zone { id, outline, keep_clear, limits: Limits { clear_height, max_load, max_axle_load } })
+        })?,
+        panels: all(file.panels, |file| panel(file, place))?,
+        id: file.id.clone(),
+    })
+}
+
+fn panel(file: v1::Panel, deck: impl Display) -> Result<Panel, Fault> {
+    let place = format_args!("{deck}, panel {}", file.id);
+    let position = |v1::Position { id, lift, stowed }| PanelPosition { id, lift, stowed };
+    Ok(Panel {
+        outline: ring(file.outline, format_args!("{place}, outline"))?,
+        depth: file.depth,
+        setting: Ids::new("position", file.positions.iter().map(|position| &position.id)).find(&file.setting, place)?,
+        positions: file.positions.into_iter().map(position).collect(),
+        id: file.id.clone(),
+    })
+}
+
+fn ramp(file: v1::Ramp) -> Result<Ramp, Fault> {
+    let end = |deck: String, landing| {
+        Ok(RampEnd { landing: ring(landing, format_args!("ramp {}, landing on deck {deck}", file.id))?, deck })
+    };
+    Ok(Ramp {
+        from: end(file.deck, file.landing)?,
+        to: match file.to {
+            v1::Destination::Quay => None,
+            v1::Destination::Deck { id, landing } => Some(end(id, landing)?),
+        },
+        max_weight: file.max_weight,
+        clear_height: file.clear_height,
+        width: file.width,
+        id: file.id,
+    })
+}
+
+fn clearances(file: v1::Clearances) -> ClearanceOverrides {
+    let gaps = |v1::Gaps { front, rear, left, right }| Gaps { front, rear, left, right };
+    ClearanceOverrides { cargo: file.cargo.map(gaps), structure: file.structure.map(gaps), overhead: file.overhead }
+}
+
+fn lot(file: v1::Lot) -> Result<Lot, Fault> {
+    Ok(Lot {
+        footprint: file.footprint.map(|points| ring(points, format_args!("lot {}, footprint", file.id))).transpose()?,
+        id: file.id,
+        name: file.name,
+        length: file.length,
+        width: file.width,
+        height: file.height,
+        weight: file.weight,
+        axle_load: file.axle_load,
+        count: file.count,
+        load: file.load,
+        discharge: file.discharge,
+        power: file.power.map(|power| match power {
+            v1::Power::Combustion => Power::Combustion,
+            v1::Power::Hybrid => Power::Hybrid,
+            v1::Power::Electric => Power::Electric,
+            v1::Power::Gas => Power::Gas,
+            v1::Power::Unpowered => Power::Unpowered,
+        }),
+        clearances: clearances(file.clearances),
+    })
+}

@@ -1,0 +1,63 @@
+//! Booking lists, as planners receive them.
+
+mod columns;
+mod figures;
+mod header;
+mod number;
+mod proposal;
+mod rows;
+mod sheet;
+mod workbook;
+
+pub use columns::Layout;
+pub use header::Field;
+pub use proposal::{Booking, Proposal, RowFault};
+pub use sheet::List;
+
+use super::{LengthUnit, WeightUnit};
+use crate::progress::Cancelled;
+
+/// A field's column by its header, or `None` for no column.
+pub type ColumnChoices = Vec<(Field, Option<String>)>;
+
+/// What the planner has said about a list, where it cannot be told or was told wrong.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Choices {
+    pub sheet: Option<String>,
+    pub columns: ColumnChoices,
+    /// For figures whose unit neither the header nor the cell states.
+    pub length_unit: Option<LengthUnit>,
+    pub weight_unit: Option<WeightUnit>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum ListError {
+    #[error("the workbook cannot be read: {0}")]
+    Workbook(String),
+    #[error("too large; the limit is {0}")]
+    TooLarge(&'static str),
+    #[error("it holds no rows")]
+    Empty,
+    #[error("it is neither text nor a workbook; save it as CSV, XLSX, XLS or ODS")]
+    NotText,
+    #[error("row {0}: a quotation mark is opened and never closed")]
+    OpenQuote(usize),
+    #[error("there is no sheet \"{name}\"; the sheets are {}", .sheets.join(", "))]
+    NoSuchSheet { name: String, sheets: Vec<String> },
+    #[error("more than one sheet holds bookings ({}); choose one", .0.join(", "))]
+    SeveralSheets(Vec<String>),
+    #[error("no column has the header \"{header}\"; row {row} has {}", .headers.join(", "))]
+    NoSuchColumn { header: String, row: usize, headers: Vec<String> },
+    #[error("no column for the {} was found; the likeliest header is row {row}: {}", .field.title().to_lowercase(), .headers.join(", "))]
+    MissingColumn { field: Field, row: usize, headers: Vec<String> },
+    #[error("both \"{first}\" and \"{second}\" could be the {}; choose one", .field.title().to_lowercase())]
+    TwoColumns { field: Field, first: String, second: String },
+    #[error("column \"{header}\" states no {kind} unit, and {}; say which it is", if .candidates.is_empty() {
+        "none makes sense of it".into()
+    } else {
+        format!("it could be {}", .candidates.join(" or "))
+    })]
+    UnknownUnit { header: String, kind: &'static str, candidates: Vec<&'static str> },
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}

@@ -1,0 +1,170 @@
+use crate::geometry::{Gaps, Ring, Shape};
+use crate::wording::{decimals, has_words, rounded};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Port {
+    pub id: String,
+    pub name: Option<String>,
+}
+
+impl Port {
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into(), name: None }
+    }
+
+    /// From ids with commas or semicolons between them, or else spaces.
+    pub fn list(text: &str) -> Vec<Self> {
+        let separators: &[char] = if text.contains([',', ';']) { &[',', ';'] } else { &[' ', '>'] };
+        text.split(separators).map(str::trim).filter(|id| !id.is_empty()).map(Self::new).collect()
+    }
+
+    /// As on a paper plan: a UN/LOCODE without its country.
+    pub fn short_code(id: &str) -> &str {
+        let is_locode = id.len() == 5 && id.bytes().all(|byte| byte.is_ascii_uppercase());
+        if is_locode { &id[2..] } else { id }
+    }
+}
+
+/// A number of like units. Sizes and weights are those of one unit.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lot {
+    pub id: String,
+    pub name: Option<String>,
+    pub length: f64,
+    pub width: f64,
+    pub height: Option<f64>,
+    pub weight: Option<f64>,
+    pub axle_load: Option<f64>,
+    /// Booked. Without it, any number may be placed.
+    pub count: Option<u32>,
+    pub load: Option<String>,
+    pub discharge: Option<String>,
+    pub power: Option<Power>,
+    pub clearances: ClearanceOverrides,
+    pub footprint: Option<Ring>,
+}
+
+impl Lot {
+    pub fn shape(&self) -> Shape {
+        self.footprint.as_ref().map_or_else(|| Shape::rectangle(self.length, self.width), Shape::polygon)
+    }
+
+    pub fn title(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.id)
+    }
+
+    /// "BK-4101 Hatchback".
+    pub fn full_title(&self) -> String {
+        match &self.name {
+            Some(name) if *name != self.id => format!("{} {name}", self.id),
+            _ => self.id.clone(),
+        }
+    }
+
+    /// Whether each word of a search is in its id, name or ports, in any case.
+    pub fn matches(&self, search: &str) -> bool {
+        let own = [Some(&self.id), self.name.as_ref(), self.load.as_ref(), self.discharge.as_ref()];
+        has_words(&own.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(" "), search)
+    }
+
+    /// "4.28 × 1.79 × 1.46 m, 1.3 t".
+    pub fn figures_text(&self) -> String {
+        let sizes: Vec<_> = [self.length, self.width].into_iter().chain(self.height).map(decimals).collect();
+        let weight = self.weight.map(|weight| format!(", {} t", rounded(weight, 3))).unwrap_or_default();
+        format!("{} m{weight}", sizes.join(" × "))
+    }
+
+    /// "BRV/BAL", or nothing for a lot with no ports.
+    pub fn route(&self) -> String {
+        match [&self.load, &self.discharge].map(|port| port.as_deref().map(Port::short_code)) {
+            [None, None] => String::new(),
+            [load, discharge] => format!("{}/{}", load.unwrap_or("–"), discharge.unwrap_or("–")),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Power {
+    Combustion,
+    Hybrid,
+    Electric,
+    Gas,
+    Unpowered,
+}
+
+impl Power {
+    pub const ALL: [Self; 5] = [Self::Combustion, Self::Hybrid, Self::Electric, Self::Gas, Self::Unpowered];
+
+    pub fn name(self) -> &'static str {
+        ["Combustion", "Hybrid", "Electric", "Gas", "Unpowered"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clearances {
+    pub cargo: Gaps,
+    pub structure: Gaps,
+    pub overhead: f64,
+}
+
+impl Default for Clearances {
+    fn default() -> Self {
+        let gaps = Gaps { front: 0.3, rear: 0.3, left: 0.1, right: 0.1 };
+        Self { cargo: gaps, structure: gaps, overhead: 0.1 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ClearanceOverrides {
+    pub cargo: Option<Gaps>,
+    pub structure: Option<Gaps>,
+    pub overhead: Option<f64>,
+}
+
+impl ClearanceOverrides {
+    pub fn over(self, base: Clearances) -> Clearances {
+        Clearances {
+            cargo: self.cargo.unwrap_or(base.cargo),
+            structure: self.structure.unwrap_or(base.structure),
+            overhead: self.overhead.unwrap_or(base.overhead),
+        }
+    }
+}
+
+impl From<Clearances> for ClearanceOverrides {
+    fn from(all: Clearances) -> Self {
+        Self { cargo: Some(all.cargo), structure: Some(all.structure), overhead: Some(all.overhead) }
+    }
+}
+
+/// The legs on which a lot is aboard. Leg 0 is the way to the first port, and leg n + 1 leaves port n.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Legs {
+    pub first: usize,
+    pub last: usize,
+}
+
+impl Legs {
+    pub fn includes(self, leg: usize) -> bool {
+        self.first <= leg && leg <= self.last
+    }
+
+    /// `None` shows every leg at once.
+    pub fn show_on(self, leg: Option<usize>) -> bool {
+        leg.is_none_or(|leg| self.includes(leg))
+    }
+
+    pub fn meet(self, other: Self) -> bool {
+        self.first <= other.last && other.first <= self.last
+    }
+
+    /// Where it is loaded and discharged, of a voyage with so many ports.
+    pub fn ports(self, count: usize) -> impl Iterator<Item = usize> + Clone {
+        self.first.checked_sub(1).into_iter().chain((self.last < count).then_some(self.last))
+    }
+
+    /// Aboard both on arrival and on departure.
+    pub fn stay_through(self, port: usize) -> bool {
+        self.includes(port) && self.includes(port + 1)
+    }
+}

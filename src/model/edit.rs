@@ -1,0 +1,142 @@
+//! Changes that touch more than one part of a plan. [`Plan::validate_since`] has the last word on the result.
+
+use std::sync::Arc;
+
+use super::{Cause, Fault, Lot, Plan, Port, Ship, Stowed, Unit, UnitId, UnitSet};
+use crate::geometry::Pose;
+
+impl Plan {
+    /// Adds units of a lot, and gives their ids.
+    pub fn place(&mut self, deck: usize, lot: usize, poses: impl IntoIterator<Item = Pose>) -> Vec<UnitId> {
+        self.add_copies(poses.into_iter().map(|pose| Stowed::new(deck, lot, pose)))
+    }
+
+    /// Adds units like the given ones, and gives their ids.
+    pub fn add_copies(&mut self, units: impl IntoIterator<Item = Stowed>) -> Vec<UnitId> {
+        let copies = self.number(units);
+        self.insert(copies.iter().copied());
+        copies.iter().map(|stowed| stowed.unit.id).collect()
+    }
+
+    /// Units like the given ones, unlocked and with new ids, ready to be inserted.
+    pub fn number(&mut self, units: impl IntoIterator<Item = Stowed>) -> Vec<Stowed> {
+        let copy = |Stowed { deck, unit }| {
+            self.next_id += 1;
+            Stowed {
+                deck,
+                unit: Unit { id: UnitId(self.next_id - 1), pose: unit.pose.rounded(), locked: false, ..unit },
+            }
+        };
+        units.into_iter().map(copy).collect()
+    }
+
+    pub fn remove(&mut self, ids: &UnitSet) {
+        for units in &mut self.stow {
+            if units.iter().any(|unit| ids.contains(&unit.id)) {
+                Arc::make_mut(units).retain(|unit| !ids.contains(&unit.id));
+            }
+        }
+    }
+
+    /// Gives units that are in the plan a new deck and pose.
+    pub fn relocate(&mut self, moved: impl IntoIterator<Item = Stowed>) {
+        let mut between_decks = Vec::new();
+        for Stowed { deck, mut unit } in moved {
+            unit.pose = unit.pose.rounded();
+            match self.stow[deck].binary_search_by_key(&unit.id, |unit| unit.id) {
+                Ok(index) if self.stow[deck][index] == unit => {}
+                Ok(index) => Arc::make_mut(&mut self.stow[deck])[index] = unit,
+                Err(_) => between_decks.push(Stowed { deck, unit }),
+            }
+        }
+        if !between_decks.is_empty() {
+            self.remove(&between_decks.iter().map(|stowed| stowed.unit.id).collect());
+            self.insert(between_decks);
+        }
+    }
+
+    /// Adds units as they are. Their ids must be unused.
+    pub fn insert(&mut self, units: impl IntoIterator<Item = Stowed>) {
+        let mut touched = vec![false; self.stow.len()];
+        for Stowed { deck, unit } in units {
+            Arc::make_mut(&mut self.stow[deck]).push(unit);
+            touched[deck] = true;
+        }
+        for (units, _) in self.stow.iter_mut().zip(touched).filter(|(_, touched)| *touched) {
+            Arc::make_mut(units).sort_by_key(|unit| unit.id);
+        }
+    }
+
+    pub fn set_locked(&mut self, ids: &UnitSet, locked: bool) {
+        let lock = |Stowed { deck, unit }| Stowed { deck, unit: Unit { locked, ..unit } };
+        let changed: Vec<_> = self.units_in(ids).map(lock).collect();
+        self.remove(ids);
+        self.insert(changed);
+    }
+
+    pub fn add_lot(&mut self, lot: Lot) -> usize {
+        Arc::make_mut(&mut self.lots).push(lot);
+        self.lots.len() - 1
+    }
+
+    /// The index of the lot with this id, which is added if the plan has none.
+    pub fn find_or_add_lot(&mut self, lot: &Lot) -> usize {
+        self.lot_index(&lot.id).unwrap_or_else(|| self.add_lot(lot.clone()))
+    }
+
+    pub fn remove_lot(&mut self, lot: usize) -> Result<(), Fault> {
+        if let placed @ 1.. = self.placed()[lot] {
+            return Err(Cause::LotPlaced(placed).at(format_args!("lot {}", self.lots[lot].id)));
+        }
+        Arc::make_mut(&mut self.lots).remove(lot);
+        for unit in self.stow.iter_mut().flat_map(Arc::make_mut).filter(|unit| unit.lot > lot) {
+            unit.lot -= 1;
+        }
+        Ok(())
+    }
+
+    /// Sets the rotation. Each port comes with the id that it had, if it is not new, so that lots follow a renaming.
+    pub fn set_ports(&mut self, ports: Vec<(Option<String>, Port)>) -> Result<(), Fault> {
+        for lot in Arc::make_mut(&mut self.lots) {
+            for id in [&mut lot.load, &mut lot.discharge].into_iter().flatten() {
+                let kept = ports.iter().find(|(old, _)| old.as_ref() == Some(id));
+                let in_use = || Cause::PortInUse(lot.id.clone()).at(format_args!("port {id}"));
+                *id = kept.ok_or_else(in_use)?.1.id.clone();
+            }
+        }
+        self.ports = Arc::new(ports.into_iter().map(|(_, port)| port).collect());
+        Ok(())
+    }
+
+    /// Changes the ship. Units stay on the deck with the same id.
+    pub fn set_ship(&mut self, ship: Ship) -> Result<(), Fault> {
+        let mut stow = vec![Arc::default(); ship.decks.len()];
+        for (deck, units) in self.ship.decks.iter().zip(&self.stow).filter(|(_, units)| !units.is_empty()) {
+            let loaded = || Cause::Loaded(units.len()).at(format_args!("deck {}", deck.id));
+            stow[ship.deck_index(&deck.id).ok_or_else(loaded)?] = units.clone();
+        }
+        (self.ship, self.stow) = (Arc::new(ship), stow);
+        Ok(())
+    }
+
+    /// As [`Self::set_ship`] for a ship from elsewhere, whose panels are first set as this plan has them.
+    pub fn bring_in_ship(&mut self, mut ship: Ship) -> Result<(), Fault> {
+        for deck in &mut ship.decks {
+            let Some(old_deck) = self.ship.decks.iter().find(|old| old.id == deck.id) else { continue };
+            for panel in &mut deck.panels {
+                let old = old_deck.panels.iter().find(|old| old.id == panel.id);
+                let kept = old.and_then(|old| panel.positions.iter().position(|new| new.id == old.position().id));
+                panel.setting = kept.unwrap_or(panel.setting);
+            }
+        }
+        self.set_ship(ship)
+    }
+
+    pub fn rename_deck(&mut self, deck: usize, id: String) {
+        let ship = Arc::make_mut(&mut self.ship);
+        let old = std::mem::replace(&mut ship.decks[deck].id, id.clone());
+        let ends = ship.ramps.iter_mut().flat_map(|ramp| ramp.ends_mut()).map(|end| &mut end.deck);
+        let waived = Arc::make_mut(&mut self.waivers).iter_mut().filter_map(|waiver| waiver.subject.deck.as_mut());
+        ends.chain(waived).filter(|named| **named == old).for_each(|named| named.clone_from(&id));
+    }
+}

@@ -1,0 +1,130 @@
+use std::fmt::Display;
+
+use crate::geometry::{MAX_COORDINATE, RingFault};
+
+/// Why a plan or ship is refused, whether it was read or would result from an edit.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{place}: {cause}")]
+pub struct Fault {
+    pub place: String,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Cause {
+    #[error("{value} is out of range; it must be from {} to {} {}", .quantity.least, .quantity.most, .quantity.unit)]
+    OutOfRange { value: Number, quantity: Quantity },
+    #[error("{0} is not a finite number")]
+    NotFinite(f64),
+    #[error("{0}")]
+    TooMany(Limit),
+    #[error("duplicate id; it is used twice")]
+    DuplicateId,
+    #[error("the id is empty")]
+    EmptyId,
+    #[error("the id is too large; the limit is {}", super::UnitId::MAX)]
+    IdTooLarge,
+    #[error("there is no {kind} \"{id}\"")]
+    Unknown { kind: &'static str, id: String },
+    #[error("the ring {0}")]
+    Ring(#[from] RingFault),
+    #[error("the discharge port {discharge} is not after the load port {load}")]
+    PortOrder { load: String, discharge: String },
+    #[error("it reaches outside length × width")]
+    FootprintTooLarge,
+    #[error("a ship needs at least one deck")]
+    NoDecks,
+    #[error("its holes leave nothing of it")]
+    NothingLeft,
+    #[error("it must end forward of where it starts")]
+    HoldBackwards,
+    #[error("a ramp must lead to another deck")]
+    RampToItself,
+    #[error("every deck needs a floor height on a ship with liftable panels")]
+    FloorNeeded,
+    #[error("it would pass through panel {panel} of deck {deck}")]
+    PanelsCollide { deck: String, panel: String },
+    #[error("it carries {}; move that cargo first", crate::wording::counted(*.0, "unit"))]
+    Loaded(usize),
+    #[error("{0} of its units are placed; return them to the quay first")]
+    LotPlaced(usize),
+    #[error("lot {0} is loaded or discharged there")]
+    PortInUse(String),
+    #[error("a waiver needs a reason")]
+    NoReason,
+    #[error("its port half must reach the centreline in one stretch")]
+    HalvesApart,
+}
+
+impl Cause {
+    pub fn at(self, place: impl Display) -> Fault {
+        Fault { place: place.to_string(), cause: self }
+    }
+}
+
+/// Prints 1e300 as that, and not with 300 zeros.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Number(pub f64);
+
+impl Display for Number {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        if (1e-9..1e12).contains(&self.0.abs()) || self.0 == 0.0 { self.0.fmt(f) } else { write!(f, "{:e}", self.0) }
+    }
+}
+
+/// A kind of figure and the values that make sense for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Quantity {
+    pub least: f64,
+    pub most: f64,
+    pub unit: &'static str,
+}
+
+impl Quantity {
+    pub const COORDINATE: Self = Self { least: -MAX_COORDINATE, most: MAX_COORDINATE, unit: "m" };
+    pub const VEHICLE_SIZE: Self = Self { least: 0.01, most: 500.0, unit: "m" };
+    pub const WEIGHT: Self = Self { least: 0.0, most: 10_000.0, unit: "t" };
+    pub const GAP: Self = Self { least: 0.0, most: 20.0, unit: "m" };
+    pub const CLEAR_SIZE: Self = Self { least: 0.0, most: 100.0, unit: "m" };
+    pub const FLOOR: Self = Self { least: 0.0, most: 200.0, unit: "m" };
+    pub const DECK_LOAD: Self = Self { least: 0.0, most: 100.0, unit: "t/m²" };
+    pub const AXLE_LOAD: Self = Self { least: 0.0, most: 1_000.0, unit: "t" };
+    pub const FRAME_SPACING: Self = Self { least: 0.1, most: 10.0, unit: "m" };
+    pub const HEADING: Self = Self { least: f64::MIN, most: f64::MAX, unit: "°" };
+    pub const EXCESS: Self = Self { least: 0.0, most: 1e12, unit: "" };
+
+    pub fn admit(self, value: f64) -> Result<f64, Cause> {
+        match value {
+            _ if !value.is_finite() => Err(Cause::NotFinite(value)),
+            _ if value < self.least || value > self.most => {
+                Err(Cause::OutOfRange { value: Number(value), quantity: self })
+            }
+            _ => Ok(value),
+        }
+    }
+}
+
+/// The most of something that a plan may hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limit {
+    pub most: usize,
+    name: &'static str,
+}
+
+impl Limit {
+    pub const UNITS: Self = Self { most: 250_000, name: "250,000 units" };
+    pub const LOTS: Self = Self { most: 50_000, name: "50,000 lots" };
+    pub const DECKS: Self = Self { most: 500, name: "500 decks" };
+    pub const RING_POINTS: Self = Self { most: crate::geometry::Ring::MAX_POINTS, name: "100,000 points a ring" };
+    pub const PORTS: Self = Self { most: 200, name: "200 ports" };
+
+    pub fn admit(self, count: usize) -> Result<(), Cause> {
+        if count > self.most { Err(Cause::TooMany(self)) } else { Ok(()) }
+    }
+}
+
+impl Display for Limit {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "too many; the limit is {}", self.name)
+    }
+}

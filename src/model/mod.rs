@@ -1,0 +1,27 @@
+//! Ship, cargo, voyage and stow, and the edits that can be made to them.
+
+mod cargo;
+mod edit;
+mod fault;
+mod panel;
+mod part;
+mod patch;
+mod plan;
+mod ship;
+mod validate;
+mod waiver;
+
+pub use cargo::{ClearanceOverrides, Clearances, Legs, Lot, Port, Power};
+pub use fault::{Cause, Fault, Limit, Number, Quantity};
+pub use panel::{Panel, PanelPosition};
+pub use part::{Part, PartKind, PillarRow};
+pub use patch::Patch;
+pub use plan::{Plan, Stowed, Unit, UnitId, UnitSet, changed_units};
+pub use ship::{Deck, Frames, Hold, Limits, Obstacle, Ramp, RampEnd, Ship, Zone};
+pub use waiver::{Rule, Subject, Waiver};
+
+/// The first of `stem`1, `stem`2 and so on that is not taken.
+pub fn unused_id<'a>(stem: &str, taken: impl IntoIterator<Item = &'a String>) -> String {
+    let taken: std::collections::HashSet<_> = taken.into_iter().collect();
+    (1..=taken.len() + 1).map(|number| format!("{stem}{number}")).find(|id| !taken.contains(id)).unwrap_or_default()
+}

@@ -1,0 +1,84 @@
+//! The panels of liftable decks.
+
+use std::sync::Arc;
+
+use super::{Cause, Fault, Plan, Ship};
+use crate::geometry::{Grid, Ground, Ring, TOLERANCE};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panel {
+    pub id: String,
+    pub outline: Ring,
+    /// From its top to its underside.
+    pub depth: f64,
+    pub positions: Vec<PanelPosition>,
+    /// Which of the positions it is in, for the whole voyage.
+    pub setting: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct PanelPosition {
+    pub id: String,
+    /// Of the panel's top, above its deck's floor.
+    pub lift: f64,
+    /// Closed to cargo.
+    pub stowed: bool,
+}
+
+impl Panel {
+    pub fn position(&self) -> &PanelPosition {
+        &self.positions[self.setting]
+    }
+
+    /// Above its deck's floor.
+    pub fn underside(&self) -> f64 {
+        self.position().lift - self.depth
+    }
+}
+
+impl Ship {
+    /// Refuses a panel that has been raised into, or past, one of a deck above.
+    pub(super) fn admit_panel_settings(&self) -> Result<(), Fault> {
+        let panels: Vec<_> = self.decks.iter().flat_map(|deck| deck.panels.iter().map(move |p| (deck, p))).collect();
+        let index = Grid::new(panels.iter().map(|(_, panel)| panel.outline.bounds()).collect());
+        for &(deck, panel) in &panels {
+            let floor = deck.floor.unwrap_or_default();
+            for (upper_deck, upper) in index.all(panel.outline.bounds().grown(-TOLERANCE)).iter().map(|&i| panels[i]) {
+                let upper_floor = upper_deck.floor.unwrap_or_default();
+                if upper_floor > floor
+                    && floor + panel.position().lift > upper_floor + upper.underside() + TOLERANCE
+                    && panel.outline.region().intersection(&upper.outline.region()).area() > 0.01
+                {
+                    let cause = Cause::PanelsCollide { deck: upper_deck.id.clone(), panel: upper.id.clone() };
+                    return Err(cause.at(format_args!("deck {}, panel {}", deck.id, panel.id)));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Plan {
+    /// How many units stand on a panel, on any leg.
+    pub fn units_on_panel(&self, deck: usize, panel: usize) -> usize {
+        let ground = Ground::new(self.ship.decks[deck].panels[panel].outline.region());
+        let near = self.stow[deck].iter().filter(|unit| {
+            let lot = &self.lots[unit.lot];
+            ground.bounds().grown(lot.length.max(lot.width)).contains(unit.pose.at)
+        });
+        near.filter(|unit| self.lots[unit.lot].shape().at(unit.pose.frame()).enters(&ground)).count()
+    }
+
+    pub fn set_panel(&mut self, deck: usize, panel: usize, setting: usize) -> Result<(), Fault> {
+        let (deck_id, current) = (&self.ship.decks[deck].id, &self.ship.decks[deck].panels[panel]);
+        if current.setting == setting {
+            return Ok(());
+        }
+        if let units @ 1.. = self.units_on_panel(deck, panel) {
+            return Err(Cause::Loaded(units).at(format_args!("deck {deck_id}, panel {}", current.id)));
+        }
+        let ship = Arc::make_mut(&mut self.ship);
+        let was = std::mem::replace(&mut ship.decks[deck].panels[panel].setting, setting);
+        ship.admit_panel_settings().inspect_err(|_| ship.decks[deck].panels[panel].setting = was)
+    }
+}

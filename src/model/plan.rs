@@ -1,0 +1,151 @@
+use std::sync::Arc;
+
+use itertools::{EitherOrBoth, Itertools};
+
+use super::{Clearances, Legs, Lot, Port, Ship, Waiver};
+use crate::geometry::Pose;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct UnitId(pub u64);
+
+impl UnitId {
+    /// Spreadsheets and JSON readers keep 15 digits.
+    pub const MAX: Self = Self(999_999_999_999_999);
+}
+
+impl std::fmt::Display for UnitId {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+pub type UnitSet = rustc_hash::FxHashSet<UnitId>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unit {
+    pub id: UnitId,
+    /// An index into the plan's lots.
+    pub lot: usize,
+    pub pose: Pose,
+    pub locked: bool,
+}
+
+/// A unit with the index of its deck.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stowed {
+    pub deck: usize,
+    pub unit: Unit,
+}
+
+impl Stowed {
+    /// With no id yet; see [`Plan::number`].
+    pub fn new(deck: usize, lot: usize, pose: Pose) -> Self {
+        Self { deck, unit: Unit { id: UnitId(0), lot, pose, locked: false } }
+    }
+
+    pub fn at(self, pose: Pose) -> Self {
+        Self { unit: Unit { pose, ..self.unit }, ..self }
+    }
+}
+
+/// The large parts are shared, so a draft costs little and an unchanged part is known by its address.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    pub name: Option<String>,
+    pub revision: Option<String>,
+    pub ship: Arc<Ship>,
+    pub ports: Arc<Vec<Port>>,
+    pub clearances: Clearances,
+    pub lots: Arc<Vec<Lot>>,
+    pub next_id: u64,
+    /// For each of the ship's decks, its units in order of id.
+    pub stow: Vec<Arc<Vec<Unit>>>,
+    pub waivers: Arc<Vec<Waiver>>,
+}
+
+impl Plan {
+    pub fn new(ship: Ship) -> Self {
+        Self {
+            name: None,
+            revision: None,
+            stow: vec![Arc::default(); ship.decks.len()],
+            ship: Arc::new(ship),
+            ports: Arc::default(),
+            clearances: Clearances::default(),
+            lots: Arc::default(),
+            next_id: 1,
+            waivers: Arc::default(),
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.ship.name)
+    }
+
+    pub fn units(&self) -> impl Iterator<Item = Stowed> + '_ {
+        self.stow.iter().enumerate().flat_map(|(deck, units)| units.iter().map(move |&unit| Stowed { deck, unit }))
+    }
+
+    pub fn units_in<'a>(&'a self, ids: &'a UnitSet) -> impl Iterator<Item = Stowed> + 'a {
+        self.units().take_while(|_| !ids.is_empty()).filter(|stowed| ids.contains(&stowed.unit.id))
+    }
+
+    pub fn unit_count(&self) -> usize {
+        self.stow.iter().map(|units| units.len()).sum()
+    }
+
+    pub fn unit(&self, id: UnitId) -> Option<Stowed> {
+        (0..self.stow.len()).find_map(|deck| Some(Stowed { deck, unit: *self.unit_on(deck, id)? }))
+    }
+
+    pub fn unit_on(&self, deck: usize, id: UnitId) -> Option<&Unit> {
+        let units = self.stow.get(deck)?;
+        units.binary_search_by_key(&id, |unit| unit.id).ok().map(|index| &units[index])
+    }
+
+    pub fn lot_index(&self, id: &str) -> Option<usize> {
+        self.lots.iter().position(|lot| lot.id == id)
+    }
+
+    pub fn port_index(&self, id: &str) -> Option<usize> {
+        self.ports.iter().position(|port| port.id == id)
+    }
+
+    pub fn legs(&self, lot: &Lot) -> Legs {
+        let index = |port: &Option<String>| self.port_index(port.as_deref()?);
+        Legs {
+            first: index(&lot.load).map_or(0, |port| port + 1),
+            last: index(&lot.discharge).unwrap_or(self.ports.len()),
+        }
+    }
+
+    /// "Leaving DEBRV".
+    pub fn leg_name(&self, leg: usize) -> String {
+        match (leg.checked_sub(1), self.ports.first()) {
+            (Some(port), _) => format!("Leaving {}", self.ports[port].id),
+            (None, Some(first)) => format!("Arriving at {}", first.id),
+            (None, None) => "Whole voyage".into(),
+        }
+    }
+
+    /// How many units of each lot are placed.
+    pub fn placed(&self) -> Vec<usize> {
+        let mut placed = vec![0; self.lots.len()];
+        let runs = self.stow.iter().flat_map(|units| units.chunk_by(|a, b| a.lot == b.lot));
+        runs.for_each(|run| placed[run[0].lot] += run.len());
+        placed
+    }
+
+    /// Whether lots, ports and gaps are the very same, which is quicker to tell than whether they are equal.
+    pub fn shares_cargo_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.lots, &other.lots)
+            && Arc::ptr_eq(&self.ports, &other.ports)
+            && self.clearances == other.clearances
+    }
+}
+
+/// The units that differ between two states of a deck, each as it was and as it is.
+pub fn changed_units<'a>(before: &'a [Unit], after: &'a [Unit]) -> impl Iterator<Item = EitherOrBoth<&'a Unit>> {
+    let pairs = before.iter().merge_join_by(after, |old, new| old.id.cmp(&new.id));
+    pairs.filter(|pair| !matches!(pair, EitherOrBoth::Both(old, new) if old == new))
+}

@@ -1,0 +1,211 @@
+//! One deck, or a part of it, drawn on a sheet.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use itertools::Itertools;
+
+use super::labels::Labels;
+use super::sheet::*;
+use crate::check::{DeckView, Finding};
+use crate::geometry::{Bounds, Point, Region, Ring, Solid, point};
+use crate::model::{Deck, Power};
+use crate::summary::Legend;
+use crate::wording::{metres, round_step};
+
+const PLATING: Colour = [0xf6, 0xf7, 0xf8];
+pub(super) const STRUCTURE: Fill = Fill { colour: [0x4a, 0x52, 0x5c], hatch: None };
+pub(super) const KEEP_CLEAR: Fill = Fill { colour: WHITE, hatch: Some((Hatch::Rising, GREY)) };
+pub(super) const STOWED_PANEL: Fill = Fill { colour: [0xdd, 0xe1, 0xe5], hatch: None };
+pub(super) const LANDING: Pen = Pen::dashed(INK, 0.25);
+const OFFENDING: Fill = Fill { colour: [0xff, 0xc9, 0xcd], hatch: Some((Hatch::Crossed, RED)) };
+const SMALL_LABEL: Font = Font::plain(1.8);
+
+/// The colour of a legend entry, and a hatch to tell it by in black and white.
+pub(super) fn cargo_fill(legend: &Legend, entry: usize) -> Fill {
+    use Hatch::*;
+    let hatches =
+        [None, Some(Rising), Some(Dots), Some(Upright), Some(Crossed), Some(Falling), Some(Level), Some(Squared)];
+    Fill {
+        colour: legend.entries[entry].colour,
+        hatch: hatches[entry % hatches.len()].map(|hatch| (hatch, [0x30, 0x38, 0x44])),
+    }
+}
+
+/// The mark of an electric vehicle, about the origin and one unit tall, with y up.
+pub(super) const BOLT: [Point; 6] =
+    [point(0.22, 0.5), point(-0.36, -0.1), point(-0.04, -0.1), point(-0.22, -0.5), point(0.36, 0.1), point(0.04, 0.1)];
+
+pub(super) struct DeckPicture<'a> {
+    deck: DeckView<'a>,
+    /// The part of the deck that is shown, in metres.
+    window: Bounds,
+    /// Where the window's top left corner is on the sheet.
+    corner: Point,
+    scale: f64,
+    pub labels: Labels,
+}
+
+impl<'a> DeckPicture<'a> {
+    pub fn new(deck: DeckView<'a>, window: Bounds, corner: Point, scale: f64) -> Self {
+        let frame = Bounds { min: corner, max: corner + window.size() * scale };
+        Self { deck, window, corner, scale, labels: Labels::new(frame) }
+    }
+
+    fn own(&self) -> &'a Deck {
+        &self.deck.plan.ship.decks[self.deck.deck]
+    }
+
+    pub fn on_sheet(&self, p: Point) -> Point {
+        self.corner + point(p.x - self.window.min.x, self.window.max.y - p.y) * self.scale
+    }
+
+    fn paths(&self, regions: impl IntoIterator<Item = Region>) -> Vec<Vec<Point>> {
+        let near = regions.into_iter().filter(|region| region.bounds().meets(self.window));
+        let rings =
+            near.flat_map(|region| region.simplified_beyond(self.window.grown(1.0)).rings().collect::<Vec<_>>());
+        rings.filter(|ring| ring.len() > 2).map(|ring| ring.into_iter().map(|p| self.on_sheet(p)).collect()).collect()
+    }
+
+    fn rings<'r>(&self, rings: impl Iterator<Item = &'r Ring>) -> Vec<Vec<Point>> {
+        self.paths(rings.filter(|ring| ring.bounds().meets(self.window)).map(|ring| Region::within(ring.points())))
+    }
+
+    fn on_plating<'r>(&self, rings: impl Iterator<Item = &'r Ring>) -> Vec<Vec<Point>> {
+        let near = rings.filter(|ring| ring.bounds().meets(self.window));
+        self.paths(near.map(|ring| self.deck.site().plating.clip(&Region::within(ring.points()))))
+    }
+
+    pub fn structure(&self, sheet: &mut Sheet) {
+        let own = self.own();
+        let plating = self.paths([self.deck.site().plating.region().simplified_beyond(self.window.grown(1.0))]);
+        sheet.shape(Layer::Deck, plating.clone(), Some(PLATING.into()), None);
+        for (stowed, fill) in [(false, None), (true, Some(STOWED_PANEL))] {
+            let panels = own.panels.iter().filter(|panel| panel.position().stowed == stowed);
+            sheet.shape(
+                Layer::Panels,
+                self.on_plating(panels.map(|panel| &panel.outline)),
+                fill,
+                Some(Pen::solid(PALE, 0.12)),
+            );
+        }
+        for (keep_clear, fill) in [(false, None), (true, Some(KEEP_CLEAR))] {
+            let zones = own.zones.iter().filter(|zone| zone.keep_clear == keep_clear);
+            sheet.shape(
+                Layer::Zones,
+                self.on_plating(zones.map(|zone| &zone.outline)),
+                fill,
+                Some(Pen::solid(GREY, 0.12)),
+            );
+        }
+        sheet.shape(Layer::Deck, plating, None, Some(Pen::solid(INK, 0.3)));
+        sheet.shape(
+            Layer::Obstacles,
+            self.rings(own.obstacles.iter().map(|obstacle| &obstacle.outline)),
+            Some(STRUCTURE),
+            None,
+        );
+    }
+
+    /// Drawn over the cargo, since landings may be parked on.
+    pub fn landings(&self, sheet: &mut Sheet) {
+        let landings = self.deck.plan.ship.landings(&self.own().id).map(|(_, landing, _)| landing);
+        sheet.shape(Layer::Ramps, self.rings(landings), None, Some(LANDING));
+    }
+
+    /// Draws units, by their indexes on the deck. `style` gives a lot's fill and the name of its layer.
+    pub fn cargo(
+        &self,
+        sheet: &mut Sheet,
+        units: impl Iterator<Item = usize>,
+        style: impl Fn(usize) -> (Fill, &'a str),
+    ) {
+        let mut bodies = BTreeMap::<_, Vec<_>>::new();
+        let (mut noses, mut bolts) = (Vec::new(), Vec::new());
+        for unit in units {
+            let (lot, footprint) = (self.deck.units[unit].lot, self.deck.body(unit).footprint());
+            bodies.entry(style(lot)).or_default().push(footprint.region());
+            let size = footprint.shape.bounds().size();
+            let (tip, wing) = (footprint.shape.bounds().max.x - 0.04 * size.x, (0.3 * size.min_element()).min(0.55));
+            let nose = [point(tip, 0.0), point(tip - 1.3 * wing, wing), point(tip - 1.3 * wing, -wing)];
+            noses.push(nose.map(|p| self.on_sheet(footprint.frame.to_deck(p))).to_vec());
+            if self.deck.plan.lots[lot].power == Some(Power::Electric) {
+                let tall = 0.9 * size.min_element();
+                bolts.push(BOLT.map(|p| self.on_sheet(footprint.frame.origin + p * point(1.4, 1.0) * tall)).to_vec());
+            }
+        }
+        for ((fill, name), regions) in bodies {
+            let pen = Pen::solid(INK, (0.05 * self.scale).clamp(0.05, 0.2));
+            sheet.shape(Layer::Cargo(name.into()), self.paths(regions), Some(fill), Some(pen));
+        }
+        sheet.shape(Layer::Headings, noses, Some(INK.into()), None);
+        sheet.shape(Layer::Electric, bolts, Some(WHITE.into()), Some(Pen::solid(INK, 0.1)));
+    }
+
+    pub fn name_ramps_and_zones(&mut self, sheet: &mut Sheet) {
+        let own = self.own();
+        let ramps = self.deck.plan.ship.ways_off(&own.id).into_iter();
+        let ramps = ramps.map(|(landing, to)| (landing.bounds().centre(), format!("to {to}")));
+        let low = own
+            .zones
+            .iter()
+            .filter_map(|zone| Some((zone.outline.bounds().centre(), metres(zone.limits.clear_height?))));
+        for (at, text) in ramps.chain(low).take(200) {
+            self.labels.add(sheet, self.on_sheet(at), text, SMALL_LABEL, 1);
+        }
+    }
+
+    /// Names the position of each panel that is not in its first.
+    pub fn name_panel_settings(&mut self, sheet: &mut Sheet) {
+        for panel in self.own().panels.iter().filter(|panel| panel.setting != 0).take(500) {
+            let at = self.on_sheet(panel.outline.bounds().centre());
+            self.labels.add(sheet, at, panel.position().id.clone(), SMALL_LABEL, 0);
+        }
+    }
+
+    pub fn hold_lines(&self, sheet: &mut Sheet) {
+        let extent = self.deck.site().plating.bounds();
+        let ends = self.deck.plan.ship.holds.iter().flat_map(|hold| [hold.from, hold.to]);
+        let ends = ends.filter(|&x| extent.min.x < x && x < extent.max.x).dedup();
+        let lines = ends.map(|x| [extent.min.y, extent.max.y].map(|y| self.on_sheet(point(x, y))).to_vec());
+        sheet.shape(Layer::Frames, lines.collect(), None, Some(Pen::dashed(GREY, 0.15)));
+    }
+
+    /// Holds, and frames or else metres, along a line at `y` on the sheet. It takes 8 mm below that.
+    pub fn ruler(&self, sheet: &mut Sheet, y: f64) {
+        let (ship, pen) = (&self.deck.plan.ship, Pen::solid(GREY, 0.15));
+        let (from, to) = (self.window.min.x, self.window.max.x);
+        let along = |x: f64| point(self.on_sheet(point(x, 0.0)).x, y);
+        sheet.line(Layer::Frames, along(from), along(to), pen);
+        let (origin, spacing, unit) =
+            ship.frames.map_or((0.0, 1.0, " m"), |frames| (frames.origin, frames.spacing, ""));
+        let step = round_step((9.0 / self.scale / spacing).max(1.0));
+        for tick in ((from - origin) / spacing / step).ceil() as i64..=((to - origin) / spacing / step).floor() as i64 {
+            let at = along(origin + tick as f64 * step * spacing);
+            sheet.line(Layer::Frames, at, at + point(0.0, 1.0), pen);
+            let prefix = if unit.is_empty() { "fr. " } else { "" };
+            sheet.text(
+                Layer::Frames,
+                at + point(0.0, 1.0),
+                0.5,
+                &format!("{prefix}{}{unit}", tick as f64 * step),
+                SMALL_LABEL,
+            );
+        }
+        for hold in ship.holds.iter().filter(|hold| hold.to > from && hold.from < to) {
+            let ends = [hold.from.max(from), hold.to.min(to)].map(|x| along(x) + point(0.0, 4.0));
+            ends.iter().for_each(|&end| sheet.line(Layer::Frames, end, end + point(0.0, 3.0), pen));
+            let name = Font::bold(2.2).elide(&format!("Hold {}", hold.id), ends[1].x - ends[0].x);
+            sheet.text(Layer::Frames, ends[0].midpoint(ends[1]), 0.5, &name, Font::bold(2.2));
+        }
+    }
+
+    /// Outlines the units of findings and hatches the offending ground.
+    pub fn findings<'f>(&self, sheet: &mut Sheet, findings: impl Iterator<Item = &'f Finding> + Clone) {
+        let ids: BTreeSet<_> = findings.clone().flat_map(|finding| &finding.units).collect();
+        let units = ids.into_iter().filter_map(|&id| self.deck.plan.unit_on(self.deck.deck, id));
+        let outlines = units.map(|unit| self.deck.vehicles[unit.lot].at(unit.pose).footprint().region());
+        sheet.shape(Layer::Findings, self.paths(outlines), None, Some(Pen::solid(RED, 0.3)));
+        let regions = self.paths(findings.map(|finding| finding.region.clone()));
+        sheet.shape(Layer::Findings, regions, Some(OFFENDING), Some(Pen::solid(RED, 0.15)));
+    }
+}

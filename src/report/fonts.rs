@@ -1,0 +1,55 @@
+//! The fonts that sheets are measured and printed in.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, LazyLock};
+
+use resvg::usvg::fontdb::{Database, Family, ID, Query, Weight};
+use ttf_parser::Face;
+
+/// The first three have the same widths. The last is built in, so there always is one.
+pub(super) const FAMILIES: [&str; 4] = ["Arial", "Liberation Sans", "Helvetica", "Ubuntu"];
+/// Letters from here on are measured as a full square, which is what Chinese, Japanese and Korean ones are.
+const MEASURED: u32 = 0x2300;
+
+pub(super) static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| {
+    let mut fonts = Database::new();
+    fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
+    fonts.load_system_fonts();
+    Arc::new(fonts)
+});
+
+fn with_face<T>(id: ID, read: impl FnOnce(Face) -> T) -> Option<T> {
+    DATABASE.with_face_data(id, |data, index| Face::parse(data, index).ok().map(read))?
+}
+
+/// In ems, for plain and for bold text.
+static ADVANCES: LazyLock<[Vec<f64>; 2]> = LazyLock::new(|| {
+    [Weight::NORMAL, Weight::BOLD].map(|weight| {
+        let measure = |face: Face| {
+            let advance = |code| face.glyph_hor_advance(face.glyph_index(char::from_u32(code)?)?);
+            let ems = |code| advance(code).map_or(1.0, |units| f64::from(units) / f64::from(face.units_per_em()));
+            (0..MEASURED).map(ems).collect()
+        };
+        let face = DATABASE.query(&Query { families: &FAMILIES.map(Family::Name), weight, ..Query::default() });
+        face.and_then(|id| with_face(id, measure)).unwrap_or_default()
+    })
+});
+
+pub(super) fn advance(letter: char, bold: bool) -> f64 {
+    ADVANCES[usize::from(bold)].get(letter as usize).copied().unwrap_or(1.0)
+}
+
+/// Names the letters that no font on this system has.
+pub(super) fn missing_letters<'a>(texts: impl Iterator<Item = &'a str>) -> Option<String> {
+    let mut missing: BTreeSet<char> = texts.flat_map(str::chars).filter(|letter| !letter.is_ascii()).collect();
+    for font in DATABASE.faces() {
+        if missing.is_empty() {
+            return None;
+        }
+        with_face(font.id, |face| missing.retain(|&letter| face.glyph_index(letter).is_none()));
+    }
+    let shown: String = missing.iter().take(20).collect();
+    (!missing.is_empty()).then(|| {
+        format!("No font on this system has the letters {shown}, so they print as boxes. Install one and export again.")
+    })
+}

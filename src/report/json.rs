@@ -1,0 +1,149 @@
+//! The verdict for other programs. Its keys are a promise: add to them, and change none.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::check::{Figures, Finding, Verdict};
+use crate::geometry::{Gaps, Side};
+use crate::model::{ClearanceOverrides, Plan, Rule};
+use crate::wording::rounded;
+
+#[derive(Serialize)]
+struct Report<'a> {
+    verdict: String,
+    /// Of findings that are not waived.
+    counts: Counts<'a>,
+    findings: Vec<Entry<'a>>,
+    pairs_left_off: bool,
+    not_checked: Vec<Value>,
+    clearances: Value,
+    lot_clearances: BTreeMap<&'a str, Value>,
+}
+
+#[derive(Default, Serialize)]
+struct Counts<'a> {
+    by_rule: BTreeMap<&'a str, usize>,
+    by_deck: BTreeMap<&'a str, usize>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    number: usize,
+    rule: &'static str,
+    deck: Option<&'a str>,
+    units: Vec<u64>,
+    lots: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    with: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lot: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    port: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    x: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    y: Option<f64>,
+    #[serde(flatten)]
+    numbers: Numbers,
+    details: String,
+    waived: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+}
+
+/// A finding's figures by name, with those that its rule lacks left out.
+#[derive(Default, Serialize)]
+pub(super) struct Numbers {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    contained: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "whole_if_possible")]
+    pub actual: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub required: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "whole_if_possible")]
+    pub limit: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blockers: Option<Vec<u64>>,
+}
+
+/// Counts of units are among these figures, and should not read 600.0.
+fn whole_if_possible<S: serde::Serializer>(figure: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    match *figure {
+        Some(whole) if whole.fract() == 0.0 => (whole as i64).serialize(serializer),
+        other => other.serialize(serializer),
+    }
+}
+
+impl Numbers {
+    pub(super) fn of(finding: &Finding) -> Self {
+        let (none, figure) = (Self::default(), |value| Some(rounded(value, 6)));
+        match &finding.figures {
+            &Figures::Ground { area, depth, contained } => {
+                let contained = (finding.rule == Rule::Overlap).then_some(contained);
+                Self { area: Some(rounded(area, 9)), depth: figure(depth), contained, ..none }
+            }
+            Figures::Gap(gap) => {
+                Self { actual: figure(gap.actual), required: figure(gap.required), side: Some(gap.side.name()), ..none }
+            }
+            Figures::Blocked(blockage) => {
+                Self { blockers: Some(blockage.blockers.iter().map(|id| id.0).collect()), ..none }
+            }
+            &Figures::Limit { actual, limit } => Self { actual: figure(actual), limit: figure(limit), ..none },
+        }
+    }
+}
+
+pub fn verdict_json(plan: &Plan, verdict: &Verdict) -> String {
+    let deck_id = |finding: &Finding| finding.deck.map(|deck| plan.ship.decks[deck].id.as_str());
+    let mut counts = Counts::default();
+    for finding in verdict.open() {
+        *counts.by_rule.entry(finding.rule.key()).or_default() += 1;
+        deck_id(finding).into_iter().for_each(|deck| *counts.by_deck.entry(deck).or_default() += 1);
+    }
+    let findings = verdict.findings.iter().zip(1..).map(|(finding, number)| {
+        let at = finding.position(plan);
+        Entry {
+            number,
+            rule: finding.rule.key(),
+            deck: deck_id(finding),
+            units: finding.units.iter().map(|id| id.0).collect(),
+            lots: finding.lots(plan).map(|lot| plan.lots[lot].id.as_str()).collect(),
+            with: finding.with.as_deref(),
+            lot: finding.lot.map(|lot| plan.lots[lot].id.as_str()),
+            port: finding.port.map(|port| plan.ports[port].id.as_str()),
+            x: at.map(|at| rounded(at.x, 3)),
+            y: at.map(|at| rounded(at.y, 3)),
+            numbers: Numbers::of(finding),
+            details: finding.details(plan),
+            waived: finding.waived.is_some(),
+            reason: finding.waived.as_deref(),
+        }
+    });
+    let with_own_gaps = plan.lots.iter().filter(|lot| lot.clearances != ClearanceOverrides::default());
+    let not_checked =
+        verdict.not_checked.iter().map(|each| json!({"rule": each.rule.key(), "reason": each.reason(plan)}));
+    let report = Report {
+        verdict: verdict.headline(),
+        counts,
+        findings: findings.collect(),
+        pairs_left_off: verdict.pairs_left_off,
+        not_checked: not_checked.collect(),
+        clearances: clearances(plan, ClearanceOverrides::default()),
+        lot_clearances: with_own_gaps.map(|lot| (lot.id.as_str(), clearances(plan, lot.clearances))).collect(),
+    };
+    serde_json::to_string_pretty(&report).expect("the report is plain data") + "\n"
+}
+
+fn clearances(plan: &Plan, own: ClearanceOverrides) -> Value {
+    let used = own.over(plan.clearances);
+    let sides = |gaps: Gaps| BTreeMap::from(Side::ALL.map(|side| (side.name(), gaps.on(side))));
+    json!({"cargo": sides(used.cargo), "structure": sides(used.structure), "overhead": used.overhead})
+}

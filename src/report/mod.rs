@@ -1,0 +1,179 @@
+//! A plan and its findings in, a document out.
+//!
+//! Figures are laid out once as [`Table`]s and pictures once as sheets; each file format only renders those.
+
+mod csv;
+mod deck_picture;
+mod dxf;
+mod findings;
+mod fonts;
+mod html;
+mod json;
+mod labels;
+mod overlap_sheets;
+mod page;
+mod print;
+mod sheet;
+mod stow_sheets;
+mod svg;
+mod table;
+pub mod totals;
+mod xlsx;
+
+use std::path::Path;
+
+pub use json::verdict_json;
+pub use page::Paper;
+pub use table::{Cell, Table};
+
+use crate::check::{Inspection, Verdict};
+use crate::model::Plan;
+use crate::progress::{Cancelled, Progress};
+
+/// A kind of file, known by its extension.
+pub trait Format: Copy + 'static {
+    /// The extension and the name of each, the usual one first.
+    const ALL: &'static [(Self, &'static str, &'static str)];
+
+    fn of_path(path: &Path) -> Result<Self, UnknownFormat> {
+        let extension = path.extension().unwrap_or_default();
+        let known = Self::ALL.iter().find(|(_, known, _)| extension.eq_ignore_ascii_case(known));
+        known.map(|&(format, ..)| format).ok_or_else(|| UnknownFormat {
+            path: path.display().to_string(),
+            known: Self::ALL.iter().map(|(_, extension, _)| format!(".{extension}")).collect(),
+        })
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{path}: the name must end in one of {}", .known.join(", "))]
+pub struct UnknownFormat {
+    path: String,
+    known: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ReportFormat {
+    Html,
+    Pdf,
+    Xlsx,
+    Csv,
+    Json,
+}
+
+impl Format for ReportFormat {
+    const ALL: &'static [(Self, &'static str, &'static str)] = &[
+        (Self::Html, "html", "Web page"),
+        (Self::Pdf, "pdf", "PDF"),
+        (Self::Xlsx, "xlsx", "Excel workbook"),
+        (Self::Csv, "csv", "CSV"),
+        (Self::Json, "json", "JSON"),
+    ];
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExportFormat {
+    Pdf,
+    Svg,
+    Png,
+    Dxf,
+    Xlsx,
+    Csv,
+}
+
+impl Format for ExportFormat {
+    const ALL: &'static [(Self, &'static str, &'static str)] = &[
+        (Self::Pdf, "pdf", "Stow plan, PDF"),
+        (Self::Svg, "svg", "Stow plan, SVG"),
+        (Self::Png, "png", "Stow plan, PNG"),
+        (Self::Dxf, "dxf", "Stow plan, DXF"),
+        (Self::Xlsx, "xlsx", "Unit list, Excel workbook"),
+        (Self::Csv, "csv", "Unit list, CSV"),
+    ];
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+    #[error("the {format} could not be made: {cause}")]
+    Library { format: &'static str, cause: String },
+}
+
+impl ExportError {
+    fn of<E: std::fmt::Display>(format: &'static str) -> impl Fn(E) -> Self {
+        move |cause| Self::Library { format, cause: cause.to_string() }
+    }
+}
+
+#[derive(Debug)]
+pub struct Output {
+    pub bytes: Vec<u8>,
+    /// What did not come out as it should, such as letters that no font has.
+    pub warning: Option<String>,
+}
+
+impl<T: Into<Vec<u8>>> From<T> for Output {
+    fn from(bytes: T) -> Self {
+        Self { bytes: bytes.into(), warning: None }
+    }
+}
+
+/// A plan with a fresh, full check of it. Every document is made from one.
+pub struct Checked {
+    inspection: Inspection,
+    verdict: Verdict,
+}
+
+impl Checked {
+    pub fn new(plan: Plan, progress: &Progress) -> Result<Self, Cancelled> {
+        let inspection = Inspection::new(plan);
+        Ok(Self { verdict: Verdict::full(&inspection, progress)?, inspection })
+    }
+
+    pub fn plan(&self) -> &Plan {
+        self.inspection.plan()
+    }
+
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    pub fn overlap_report(
+        &self,
+        format: ReportFormat,
+        paper: Paper,
+        progress: &Progress,
+    ) -> Result<Output, ExportError> {
+        Ok(match format {
+            ReportFormat::Html => html::report(self, progress)?.into(),
+            ReportFormat::Pdf => print::pdf(&overlap_sheets::sheets(self, paper), self.plan().title(), progress)?,
+            ReportFormat::Xlsx => xlsx::workbook(&findings::workbook(self), progress)?.into(),
+            ReportFormat::Csv => csv::text(&findings::flat(self))?.into(),
+            ReportFormat::Json => verdict_json(self.plan(), &self.verdict).into(),
+        })
+    }
+
+    /// The stow plan or the unit list, for one leg or with `None` for all of the voyage's cargo.
+    pub fn export(
+        &self,
+        format: ExportFormat,
+        leg: Option<usize>,
+        paper: Paper,
+        progress: &Progress,
+    ) -> Result<Output, ExportError> {
+        let stow_plan = || stow_sheets::StowPlan::new(self, leg, paper);
+        Ok(match format {
+            ExportFormat::Pdf => print::pdf(&stow_plan().all_sheets(), self.plan().title(), progress)?,
+            ExportFormat::Png => print::png(&stow_plan().overview())?,
+            ExportFormat::Svg => svg::document(&stow_plan().overview(), "").into(),
+            ExportFormat::Dxf => dxf::drawing(&stow_plan().overview())?.into(),
+            ExportFormat::Xlsx => xlsx::workbook(&totals::workbook(&self.inspection, leg), progress)?.into(),
+            ExportFormat::Csv => csv::text(&totals::unit_list(&self.inspection, leg))?.into(),
+        })
+    }
+}
+
+fn today() -> String {
+    jiff::Zoned::now().date().to_string()
+}

@@ -1,0 +1,156 @@
+//! Text and tables that flow down a column, and on to further sheets.
+
+use super::Table;
+use super::sheet::{Font, GREY, INK, Layer, PALE, Pen, Sheet};
+use crate::geometry::{Bounds, Point, point};
+
+pub(super) const MARGIN: f64 = 10.0;
+const CELL_GAP: f64 = 2.5;
+/// No cell takes more lines than this, so that a row always fits a page.
+const MOST_LINES: usize = 24;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+pub enum Paper {
+    #[default]
+    A3,
+    A4,
+    Letter,
+}
+
+impl Paper {
+    pub const ALL: [Self; 3] = [Self::A3, Self::A4, Self::Letter];
+
+    pub(super) fn upright(self) -> Point {
+        [point(297.0, 420.0), point(210.0, 297.0), point(215.9, 279.4)][self as usize]
+    }
+
+    pub(super) fn on_its_side(self) -> Point {
+        point(self.upright().y, self.upright().x)
+    }
+}
+
+pub(super) struct Flow {
+    pub sheets: Vec<Sheet>,
+    /// The column, on every sheet.
+    pub area: Bounds,
+    pub y: f64,
+    pub font_size: f64,
+}
+
+impl Flow {
+    pub fn new(sheet: Sheet, area: Bounds, font_size: f64) -> Self {
+        Self { sheets: vec![sheet], area, y: area.min.y, font_size }
+    }
+
+    pub fn sheet(&mut self) -> &mut Sheet {
+        self.sheets.last_mut().expect("a flow starts with a sheet")
+    }
+
+    /// Takes a strip `height` tall, on a new sheet if this one is full, and gives its top left corner.
+    pub fn take(&mut self, height: f64) -> Point {
+        self.keep_together(height);
+        self.y += height;
+        point(self.area.min.x, self.y - height)
+    }
+
+    /// Says whether that took a new sheet.
+    pub fn keep_together(&mut self, height: f64) -> bool {
+        let is_full = self.y + height > self.area.max.y && self.y > self.area.min.y;
+        if is_full {
+            let size = self.sheet().size;
+            self.sheets.push(Sheet::new(size));
+            self.y = self.area.min.y;
+        }
+        is_full
+    }
+
+    pub fn paragraph(&mut self, text: &str, font: Font) {
+        for line in font.wrap(text, self.area.size().x).iter().take(MOST_LINES) {
+            let top = self.take(font.line_height());
+            self.sheet().text(Layer::Sheet, top, 0.0, line, font);
+        }
+    }
+
+    pub fn heading(&mut self, text: &str) {
+        self.y += self.font_size * 1.6;
+        self.keep_together(self.font_size * 8.0);
+        self.paragraph(text, Font::bold(self.font_size * 1.25));
+        self.y += self.font_size * 0.3;
+    }
+
+    pub fn table(&mut self, table: &Table) {
+        let (plain, bold) = (Font::plain(self.font_size), Font::bold(self.font_size));
+        self.heading(&table.title);
+        if table.rows.is_empty() {
+            return self.paragraph("None.", plain.coloured(GREY));
+        }
+        let texts: Vec<Vec<String>> =
+            table.all_rows().map(|row| row.iter().map(ToString::to_string).collect()).collect();
+        let natural = |column: usize| {
+            texts
+                .iter()
+                .map(|row| &row[column])
+                .chain([&table.columns[column]])
+                .map(|text| bold.width(text))
+                .fold(0.0, f64::max)
+        };
+        let room = self.area.size().x - CELL_GAP * (table.columns.len() - 1) as f64;
+        let widths = share_out((0..table.columns.len()).map(natural).collect(), room);
+        let columns: Vec<_> =
+            widths.into_iter().enumerate().map(|(column, width)| (width, table.is_numeric(column))).collect();
+
+        self.row(&table.columns, &columns, bold, Pen::solid(INK, 0.2), None);
+        for (index, row) in texts.iter().enumerate() {
+            let font = if index < table.rows.len() { plain } else { bold };
+            self.row(row, &columns, font, Pen::solid(PALE, 0.1), Some(&table.columns));
+        }
+        self.y += 0.5;
+        table.notes.iter().for_each(|note| self.paragraph(note, Font::plain(self.font_size * 0.9).coloured(GREY)));
+    }
+
+    /// `columns` holds each one's width, and whether it is flush right. `header` is repeated on a new sheet.
+    fn row(&mut self, cells: &[String], columns: &[(f64, bool)], font: Font, rule: Pen, header: Option<&[String]>) {
+        let wrapped: Vec<_> = cells.iter().zip(columns).map(|(text, &(width, _))| font.wrap(text, width)).collect();
+        let lines = wrapped.iter().map(Vec::len).max().unwrap_or(1).min(MOST_LINES);
+        let height = font.line_height() * lines as f64 + 0.8;
+        if let (true, Some(header)) = (self.keep_together(height), header) {
+            self.row(header, columns, Font::bold(font.size), Pen::solid(INK, 0.2), None);
+        }
+        let top = self.take(height);
+        let mut x = 0.0;
+        for (cell, &(width, flush_right)) in wrapped.iter().zip(columns) {
+            let anchor = f64::from(u8::from(flush_right));
+            for (line, row) in cell.iter().take(lines).zip(0..) {
+                let at = top + point(x + anchor * width, 0.4 + f64::from(row) * font.line_height());
+                self.sheet().text(Layer::Sheet, at, anchor, line, font);
+            }
+            x += width + CELL_GAP;
+        }
+        self.sheet().line(Layer::Sheet, top + point(0.0, height), top + point(x - CELL_GAP, height), rule);
+    }
+}
+
+/// Narrows the widest columns, and no others, until all fit in `room`.
+fn share_out(widths: Vec<f64>, room: f64) -> Vec<f64> {
+    let mut sorted = widths.clone();
+    sorted.sort_by(f64::total_cmp);
+    let mut left = room;
+    for (index, width) in sorted.iter().enumerate() {
+        let even = left / (sorted.len() - index) as f64;
+        if *width > even {
+            return widths.iter().map(|width| width.min(even.max(1.0))).collect();
+        }
+        left -= width;
+    }
+    widths
+}
+
+/// Puts `line` and the sheet's number at the foot of each sheet.
+pub(super) fn add_footers(sheets: &mut [Sheet], line: &str) {
+    let (count, font) = (sheets.len(), Font::plain(2.2).coloured(GREY));
+    for (sheet, number) in sheets.iter_mut().zip(1..) {
+        let y = sheet.size.y - MARGIN + 1.0;
+        sheet.text(Layer::Sheet, point(MARGIN, y), 0.0, &font.elide(line, sheet.size.x - 60.0), font);
+        sheet.text(Layer::Sheet, point(sheet.size.x - MARGIN, y), 1.0, &format!("Sheet {number} of {count}"), font);
+    }
+}

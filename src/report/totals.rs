@@ -1,0 +1,213 @@
+//! The unit list and the totals, as tables. The window shows these very tables.
+
+use itertools::Itertools;
+
+use super::table::row;
+use super::{Cell, Table};
+use crate::check::Inspection;
+use crate::fill::NoRoom;
+use crate::model::{Plan, Port, Stowed};
+use crate::summary::{self, LotTotal, Tally};
+use crate::wording::{sentence, square_metres};
+
+const AXES: &str = "x and LCG are metres forward of the stern; y and TCG metres to port of the centreline; \
+                    VCG metres above the keel. Headings are degrees counter-clockwise from the bow.";
+
+pub(super) fn workbook(inspection: &Inspection, leg: Option<usize>) -> Vec<Table> {
+    vec![
+        unit_list(inspection, leg),
+        weights(inspection),
+        electric(inspection, leg),
+        lots(inspection),
+        voyage(inspection, leg),
+    ]
+}
+
+pub fn unit_list(inspection: &Inspection, leg: Option<usize>) -> Table {
+    let plan = inspection.plan();
+    let aboard = plan.units().filter(|stowed| inspection.vehicles()[stowed.unit.lot].legs.show_on(leg));
+    let rows = aboard.sorted_by_key(|stowed| stowed.unit.id).map(|Stowed { deck, unit }| {
+        let (lot, at) = (&plan.lots[unit.lot], unit.pose.at);
+        row![
+            Cell::Code(unit.id.0 as i64),
+            &lot.id,
+            lot.name.as_ref(),
+            lot.load.as_ref(),
+            lot.discharge.as_ref(),
+            &plan.ship.decks[deck].id,
+            plan.ship.hold_at(at.x).map(|hold| &hold.id),
+            plan.ship.frame_at(at.x).map(Cell::Code),
+            Cell::number(at.x, 3),
+            Cell::number(at.y, 3),
+            Cell::number(unit.pose.rounded().heading, 2),
+            Cell::number(lot.length, 3),
+            Cell::number(lot.width, 3),
+            Cell::number(lot.height, 3),
+            Cell::number(lot.weight, 3),
+            lot.power.map(|power| power.name()),
+            if unit.pose.is_crosswise() { "yes" } else { "no" },
+        ]
+    });
+    let columns = "Unit,Lot,Name,Load port,Discharge port,Deck,Hold,Frame,x (m),y (m),Heading (deg),\
+                   Length (m),Width (m),Height (m),Weight (t),Power,Crosswise";
+    Table::new("Units", columns.split(','), rows)
+}
+
+const TALLY_COLUMNS: [&str; 8] =
+    ["Units", "Tonnes", "Area (m²)", "CEU", "LCG (m)", "TCG (m)", "VCG (m), estimate", "Units without weight"];
+
+fn tally_cells(tally: &Tally) -> Vec<Cell> {
+    let centres = tally.centres();
+    row![
+        tally.units,
+        Cell::number(tally.tonnes, 1),
+        Cell::number(tally.area, 0),
+        Cell::number(tally.ceu, 0),
+        Cell::number(centres.map(|centres| centres.longitudinal), 2),
+        Cell::number(centres.map(|centres| centres.transverse), 2),
+        Cell::number(centres.and_then(|centres| centres.vertical), 2),
+        (tally.unweighed > 0).then_some(tally.unweighed),
+    ]
+}
+
+fn tally_table(title: &str, heads: &[&str], rows: Vec<Vec<Cell>>) -> Table {
+    let mut table = Table::new(title, heads.iter().copied().chain(TALLY_COLUMNS), rows);
+    if table.rows.iter().any(|row| row.last() != Some(&Cell::Empty)) {
+        table = table.with_note("Tonnes and centres leave out the units without a weight, so they are estimates.");
+    }
+    table.with_note(AXES).with_note(Tally::VERTICAL_NOTE)
+}
+
+/// A row for each deck, top first, and a last one for the ship.
+fn deck_rows(inspection: &Inspection, leg: Option<usize>) -> Vec<Vec<Cell>> {
+    let (ship, tallies) = (&inspection.plan().ship, summary::by_deck(inspection, leg));
+    let decks = ship.decks_from_top().into_iter().map(|deck| (ship.decks[deck].id.as_str(), tallies[deck]));
+    let all = decks.chain([("All decks", tallies.iter().copied().sum())]);
+    all.map(|(name, tally)| [row![name], tally_cells(&tally)].concat()).collect()
+}
+
+pub fn decks(inspection: &Inspection, leg: Option<usize>) -> Table {
+    let mut table = tally_table("Decks", &["Deck"], deck_rows(inspection, leg));
+    table.total = table.rows.pop();
+    table
+}
+
+/// The arrival at the first port counts only if there is cargo aboard for it.
+fn legs(inspection: &Inspection) -> impl Iterator<Item = usize> {
+    let plan = inspection.plan();
+    let arrives_loaded = plan.units().any(|stowed| inspection.vehicles()[stowed.unit.lot].legs.first == 0);
+    usize::from(!arrives_loaded && !plan.ports.is_empty())..=plan.ports.len()
+}
+
+pub fn departures(inspection: &Inspection) -> Table {
+    let row = |leg| {
+        let tally = summary::by_deck(inspection, Some(leg)).into_iter().sum();
+        [row![inspection.plan().leg_name(leg)], tally_cells(&tally)].concat()
+    };
+    tally_table("Departures", &["Departure"], legs(inspection).map(row).collect())
+}
+
+/// By departure and deck, for a loading computer.
+fn weights(inspection: &Inspection) -> Table {
+    let rows = legs(inspection).flat_map(|leg| {
+        let name = inspection.plan().leg_name(leg);
+        deck_rows(inspection, Some(leg)).into_iter().map(move |cells| [row![&name], cells].concat())
+    });
+    tally_table("Weights and centres", &["Departure", "Deck"], rows.collect())
+}
+
+pub fn electric(inspection: &Inspection, leg: Option<usize>) -> Table {
+    let (ship, groups) = (&inspection.plan().ship, summary::electric_by_hold(inspection, leg));
+    let row = |deck: &str, hold: &str, tally: Tally| row![deck, hold, tally.units, Cell::number(tally.tonnes, 1)];
+    let rows = groups.iter().rev().map(|(&(deck, hold), &tally)| row(&ship.decks[deck].id, hold, tally));
+    let total = row("All decks", "", groups.values().copied().sum());
+    Table::new("Electric vehicles", ["Deck", "Hold", "Units", "Tonnes"], rows).with_total(total)
+}
+
+pub fn lots(inspection: &Inspection) -> Table {
+    let plan = inspection.plan();
+    let totals = summary::lot_totals(plan);
+    let tonnes = |lot: usize| plan.lots[lot].weight.map(|weight| weight * totals[lot].placed as f64);
+    let rows = plan.lots.iter().zip(&totals).enumerate().map(|(index, (lot, total))| {
+        let extra = Some(total.extra()).filter(|&extra| extra > 0);
+        row![
+            &lot.id,
+            lot.name.as_ref(),
+            lot.route(),
+            total.booked,
+            total.placed,
+            total.left(),
+            extra,
+            Cell::number(tonnes(index), 1)
+        ]
+    });
+    let sum = |part: fn(LotTotal) -> usize| totals.iter().copied().map(part).sum::<usize>();
+    let total = row![
+        "All lots",
+        "",
+        "",
+        sum(|total| total.booked.unwrap_or(0)),
+        sum(|total| total.placed),
+        sum(LotTotal::left),
+        sum(LotTotal::extra),
+        Cell::number((0..totals.len()).filter_map(tonnes).sum::<f64>(), 1),
+    ];
+    let columns = ["Lot", "Name", "Ports", "Booked", "Placed", "Left", "Not booked", "Tonnes placed"];
+    Table::new("Lots", columns, rows).with_total(total).with_note("Booked + not booked = placed + left.")
+}
+
+/// Units from each load port to each discharge port.
+pub fn voyage(inspection: &Inspection, leg: Option<usize>) -> Table {
+    let (plan, cells) = (inspection.plan(), summary::load_by_discharge(inspection, leg));
+    let name = |port: Option<usize>| port.map_or("–", |port| Port::short_code(&plan.ports[port].id));
+    let discharges: Vec<_> = cells.keys().map(|key| key.1).sorted().dedup().collect();
+    let row = |title: &str, load: Option<Option<usize>>| {
+        let from_here = || cells.iter().filter(move |(key, _)| load.is_none_or(|load| key.0 == load));
+        let units = |to| from_here().filter(|(key, _)| key.1 == to).map(|(_, tally)| tally.units).sum1::<usize>();
+        let all: Tally = from_here().map(|(_, tally)| *tally).sum();
+        let between = discharges.iter().map(|&to| Cell::from(units(to)));
+        row![title].into_iter().chain(between).chain(row![all.units, Cell::number(all.tonnes, 1)]).collect()
+    };
+    let rows = cells.keys().map(|key| key.0).dedup().map(|load| row(name(load), Some(load)));
+    let columns = ["From / to"].into_iter().chain(discharges.iter().map(|&to| name(to))).chain(["Units", "Tonnes"]);
+    Table::new("Load by discharge", columns, rows).with_total(row("All", None))
+}
+
+pub fn room(inspection: &Inspection, leg: Option<usize>) -> Table {
+    let bands = summary::height_bands(inspection, leg);
+    let rows = bands.iter().map(|band| {
+        let figures = [
+            Some(band.area_needed),
+            Some(band.area_free),
+            Some(band.area_spare),
+            Some(band.tonnes_needed),
+            band.tonnes_free,
+        ];
+        [row![&band.name, band.units_left], figures.map(|figure| Cell::number(figure, 0)).to_vec()].concat()
+    });
+    let columns = ["Headroom", "Units left", "Needed (m²)", "Free (m²)", "Spare (m²)", "Needed (t)", "Free (t)"];
+    let short = bands.iter().filter(|band| band.area_spare < 0.0 && band.units_left > 0);
+    let answer = match short.min_by(|a, b| a.area_spare.total_cmp(&b.area_spare)) {
+        Some(band) => format!(
+            "Cargo in the band up to {} and all taller cargo is {} short with the panels as they are set.",
+            band.name.trim_start_matches("up to "),
+            square_metres(-band.area_spare)
+        ),
+        None => {
+            "By area there is room for all that is booked. Lanes and routes will take some of what is spare.".into()
+        }
+    };
+    Table::new("Room by height", columns, rows).with_note(answer).with_note(
+        "Spare is free less needed over a band and all taller ones, since low cargo can stand in tall places.",
+    )
+}
+
+/// From the count, or the reason for none, of each of the ship's decks.
+pub fn room_for(plan: &Plan, decks: Vec<Result<usize, NoRoom>>) -> Table {
+    let rows = plan.ship.decks_from_top().into_iter().map(|deck| {
+        row![&plan.ship.decks[deck].id, decks[deck].clone().unwrap_or(0), decks[deck].as_ref().err().map(sentence)]
+    });
+    Table::new("Room", ["Deck", "More units", "Why none"], rows)
+        .with_total(row!["All decks", decks.iter().flatten().sum::<usize>(), ""])
+        .with_note("With the panels as they are set, and the ways out of the cargo aboard kept open.")
+}

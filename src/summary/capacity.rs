@@ -1,0 +1,82 @@
+//! Whether it all fits: area and tonnes, needed and free, by height band.
+
+use itertools::Itertools;
+
+use super::lot_totals;
+use crate::check::{Inspection, Site};
+use crate::geometry::Region;
+
+/// The upper ends of the bands, but for the last, which has none.
+const BAND_TOPS: [f64; 7] = [1.8, 2.0, 2.2, 2.6, 3.3, 4.0, 5.0];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct HeightBand {
+    pub name: String,
+    /// Booked units not yet placed whose headroom falls in the band.
+    pub units_left: usize,
+    pub area_needed: f64,
+    pub tonnes_needed: f64,
+    /// What is not yet taken of the deck that has the headroom of this band's tallest unit, but not of the next's.
+    pub area_free: f64,
+    /// What that free area can bear, where the deck has a load limit.
+    pub tonnes_free: Option<f64>,
+    /// Free less needed, over this band and all taller ones, since low cargo can stand in tall places.
+    pub area_spare: f64,
+}
+
+/// Tallest first, with the panels as they are set. With no leg, all of the voyage's cargo counts at once.
+pub fn height_bands(inspection: &Inspection, leg: Option<usize>) -> Vec<HeightBand> {
+    let (plan, vehicles) = (inspection.plan(), inspection.vehicles());
+    let band_of = |headroom: f64| BAND_TOPS.iter().filter(|&&top| headroom > top + 1e-9).count();
+    let lots = (0..plan.lots.len()).filter(|&lot| vehicles[lot].legs.show_on(leg));
+    let by_band = lots.into_group_map_by(|&lot| band_of(vehicles[lot].headroom.unwrap_or(0.0)));
+    let totals = lot_totals(plan);
+
+    let (mut bands, mut headrooms) = (Vec::new(), Vec::new());
+    for (_, lots) in by_band.into_iter().sorted().rev() {
+        let headroom = lots.iter().filter_map(|&lot| vehicles[lot].headroom).fold(0.0, f64::max);
+        let left =
+            |figure: &dyn Fn(usize) -> f64| lots.iter().map(|&lot| totals[lot].left() as f64 * figure(lot)).sum();
+        headrooms.push(headroom);
+        bands.push(HeightBand {
+            name: if headroom > 0.0 {
+                format!("up to {}", crate::wording::metres(headroom))
+            } else {
+                "no height".into()
+            },
+            units_left: lots.iter().map(|&lot| totals[lot].left()).sum(),
+            area_needed: left(&|lot| vehicles[lot].slot_area),
+            tonnes_needed: left(&|lot| plan.lots[lot].weight.unwrap_or_default()),
+            tonnes_free: Some(0.0),
+            ..HeightBand::default()
+        });
+    }
+
+    for deck in inspection.decks() {
+        let mut free = areas_by_headroom(deck.site(), &headrooms);
+        for unit in deck.units.iter().filter(|unit| vehicles[unit.lot].legs.show_on(leg)) {
+            let room = deck.site().clear_height_at(unit.pose.at).unwrap_or(f64::INFINITY);
+            if let Some(band) = headrooms.iter().position(|&headroom| headroom <= room + 1e-9) {
+                free[band] -= vehicles[unit.lot].slot_area;
+            }
+        }
+        let max_load = plan.ship.decks[deck.deck].limits.max_load;
+        for (band, area) in bands.iter_mut().zip(free).filter(|&(_, area)| area > 1e-6) {
+            band.area_free += area;
+            band.tonnes_free = band.tonnes_free.zip(max_load).map(|(tonnes, load)| tonnes + area * load);
+        }
+    }
+    let mut spare = 0.0;
+    for band in &mut bands {
+        spare += band.area_free - band.area_needed;
+        band.area_spare = spare;
+    }
+    bands
+}
+
+/// For each of the falling `headrooms`, the usable area that has it and not the one before.
+fn areas_by_headroom(site: &Site, headrooms: &[f64]) -> Vec<f64> {
+    let usable = site.usable();
+    let with = |&headroom: &f64| usable.difference(&Region::union(site.lower_than(Some(headroom)))).area();
+    std::iter::once(0.0).chain(headrooms.iter().map(with)).tuple_windows().map(|(taller, own)| own - taller).collect()
+}

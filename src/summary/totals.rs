@@ -1,0 +1,171 @@
+use std::collections::BTreeMap;
+
+use crate::check::Inspection;
+use crate::geometry::Point;
+use crate::model::{Lot, Plan, Power, Stowed};
+
+/// The footprint of the RT43 reference car, which is one CEU.
+const CEU_AREA: f64 = 4.125 * 1.55;
+/// Bookings give no centre of gravity, so it is put at this share of a unit's height.
+const CENTRE_SHARE_OF_HEIGHT: f64 = 0.4;
+
+/// Sums over any set of units.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Tally {
+    pub units: usize,
+    pub tonnes: f64,
+    /// Of the slots, so with the gaps.
+    pub area: f64,
+    pub ceu: f64,
+    pub electric: usize,
+    /// Units with no weight. Tonnes and centres leave them out.
+    pub unweighed: usize,
+    moment: Point,
+    vertical_moment: f64,
+    /// Weighed units with no height, or on a deck with no floor height.
+    unlevelled: usize,
+}
+
+/// The cargo's centre of gravity, each unit's weight taken at its position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Centres {
+    pub longitudinal: f64,
+    pub transverse: f64,
+    /// Above the keel. Always an estimate.
+    pub vertical: Option<f64>,
+}
+
+impl Tally {
+    pub const VERTICAL_NOTE: &str = "The vertical centre is an estimate: 40% of each unit's height above its deck.";
+
+    pub fn of(inspection: &Inspection, units: impl IntoIterator<Item = Stowed>) -> Self {
+        units.into_iter().map(|stowed| Self::of_unit(inspection, stowed)).sum()
+    }
+
+    fn of_unit(inspection: &Inspection, Stowed { deck, unit }: Stowed) -> Self {
+        let (plan, at) = (inspection.plan(), unit.pose.at);
+        let lot = &plan.lots[unit.lot];
+        let tonnes = lot.weight.unwrap_or_default();
+        let floor = plan.ship.decks[deck].floor.map(|floor| floor + inspection.deck(deck).site().lift_at(at));
+        let level = floor.zip(lot.height).map(|(floor, height)| floor + CENTRE_SHARE_OF_HEIGHT * height);
+        Self {
+            units: 1,
+            tonnes,
+            area: inspection.vehicles()[unit.lot].slot_area,
+            ceu: lot.length * lot.width / CEU_AREA,
+            electric: usize::from(lot.power == Some(Power::Electric)),
+            unweighed: usize::from(lot.weight.is_none()),
+            moment: at * tonnes,
+            vertical_moment: level.unwrap_or_default() * tonnes,
+            unlevelled: usize::from(level.is_none() && lot.weight.is_some()),
+        }
+    }
+
+    pub fn centres(&self) -> Option<Centres> {
+        (self.tonnes > 0.0).then(|| Centres {
+            longitudinal: self.moment.x / self.tonnes,
+            transverse: self.moment.y / self.tonnes,
+            vertical: (self.unlevelled == 0).then_some(self.vertical_moment / self.tonnes),
+        })
+    }
+
+    /// The tonnes, marked where units with no weight make them too few.
+    pub fn weight_text(&self) -> String {
+        if self.units > 0 && self.unweighed == self.units {
+            return "no weight given".into();
+        }
+        format!("{}{}", if self.unweighed > 0 { "≥ " } else { "" }, crate::wording::tonnes(self.tonnes))
+    }
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, more: Self) {
+        self.units += more.units;
+        self.tonnes += more.tonnes;
+        self.area += more.area;
+        self.ceu += more.ceu;
+        self.electric += more.electric;
+        self.unweighed += more.unweighed;
+        self.moment += more.moment;
+        self.vertical_moment += more.vertical_moment;
+        self.unlevelled += more.unlevelled;
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        let mut total = Self::default();
+        parts.for_each(|part| total += part);
+        total
+    }
+}
+
+/// The units aboard on a leg, or with `None` every unit of the voyage.
+fn aboard(inspection: &Inspection, leg: Option<usize>) -> impl Iterator<Item = Stowed> {
+    let is_aboard = move |stowed: &Stowed| inspection.vehicles()[stowed.unit.lot].legs.show_on(leg);
+    inspection.plan().units().filter(is_aboard)
+}
+
+fn grouped<K: Ord>(
+    inspection: &Inspection,
+    leg: Option<usize>,
+    key: impl Fn(Stowed, &Lot) -> Option<K>,
+) -> BTreeMap<K, Tally> {
+    let mut groups = BTreeMap::<K, Tally>::new();
+    for stowed in aboard(inspection, leg) {
+        if let Some(key) = key(stowed, &inspection.plan().lots[stowed.unit.lot]) {
+            *groups.entry(key).or_default() += Tally::of_unit(inspection, stowed);
+        }
+    }
+    groups
+}
+
+/// One tally for each of the ship's decks.
+pub fn by_deck(inspection: &Inspection, leg: Option<usize>) -> Vec<Tally> {
+    let mut decks = vec![Tally::default(); inspection.plan().stow.len()];
+    aboard(inspection, leg).for_each(|stowed| decks[stowed.deck] += Tally::of_unit(inspection, stowed));
+    decks
+}
+
+/// By deck index and hold id, which is empty outside any hold.
+pub fn electric_by_hold(inspection: &Inspection, leg: Option<usize>) -> BTreeMap<(usize, &str), Tally> {
+    let hold = |x| inspection.plan().ship.hold_at(x).map_or("", |hold| hold.id.as_str());
+    grouped(inspection, leg, |Stowed { deck, unit }, lot| {
+        (lot.power == Some(Power::Electric)).then(|| (deck, hold(unit.pose.at.x)))
+    })
+}
+
+/// By the indexes of the load and the discharge port.
+pub fn load_by_discharge(
+    inspection: &Inspection,
+    leg: Option<usize>,
+) -> BTreeMap<(Option<usize>, Option<usize>), Tally> {
+    let ports = inspection.plan().ports.len();
+    grouped(inspection, leg, |stowed, _| {
+        let legs = inspection.vehicles()[stowed.unit.lot].legs;
+        Some((legs.first.checked_sub(1), (legs.last < ports).then_some(legs.last)))
+    })
+}
+
+/// Booked + extra = placed + left.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LotTotal {
+    pub booked: Option<usize>,
+    pub placed: usize,
+}
+
+impl LotTotal {
+    pub fn left(self) -> usize {
+        self.booked.map_or(0, |booked| booked.saturating_sub(self.placed))
+    }
+
+    /// Placed, but not booked.
+    pub fn extra(self) -> usize {
+        self.placed.saturating_sub(self.booked.unwrap_or(0))
+    }
+}
+
+pub fn lot_totals(plan: &Plan) -> Vec<LotTotal> {
+    let total = |(lot, placed): (&Lot, usize)| LotTotal { booked: lot.count.map(|count| count as usize), placed };
+    plan.lots.iter().zip(plan.placed()).map(total).collect()
+}

@@ -1,0 +1,172 @@
+//! All decks on one canvas: input in, pictures out.
+
+mod brush;
+mod camera;
+mod cargo;
+mod findings;
+mod input;
+mod labels;
+mod overlay;
+mod scan;
+mod structure;
+mod tools;
+
+use egui::{Context, Painter, Sense, Ui};
+
+use super::cached::Same;
+use super::theme::{self, Palette};
+use super::{App, form};
+use crate::check::route::Route;
+use crate::editor::Editor;
+use crate::model::Unit;
+use crate::summary::Legend;
+use brush::{Brush, Meshes, Textures};
+use camera::Camera;
+pub(super) use scan::{Scan, scale_fields as scan_scale_fields};
+
+pub(super) struct Canvas {
+    pub camera: Camera,
+    /// A lot is being dragged here from the cargo list.
+    pub expects_drop: bool,
+    pub scan: Option<Scan>,
+    input: input::Input,
+    textures: Textures,
+    decks: Vec<DeckLayers>,
+    needs_first_view: bool,
+    /// Until the planner moves the camera from here, the first view follows the size of the window.
+    first_view: Option<Camera>,
+}
+
+#[derive(Default)]
+struct DeckLayers {
+    structure: structure::Layer,
+    cargo: cargo::Layer,
+    findings: findings::Layer,
+    labels: labels::Layer,
+}
+
+/// All that a picture of one deck depends on, but for what is on the deck.
+#[derive(Clone, Copy, PartialEq)]
+struct Look {
+    /// In the deck's coordinates.
+    camera: Camera,
+    palette: Palette,
+    pixels_per_point: f32,
+}
+
+/// One deck, about to be painted.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    editor: &'a Editor,
+    deck: usize,
+    look: Look,
+    painter: &'a Painter,
+    textures: &'a Textures,
+}
+
+/// Changes when a deck's units at rest do, or how they are filtered and coloured.
+type StowKey = (Same<Vec<Unit>>, Same<Legend>);
+
+impl Scene<'_> {
+    fn stow_key(self) -> StowKey {
+        (Same(self.editor.at_rest().plan().stow[self.deck].clone()), Same(self.editor.filter().legend().clone()))
+    }
+
+    fn make(self, draw: impl FnOnce(&mut Brush)) -> Meshes {
+        let mut brush = Brush::new(self.painter.ctx(), self.textures, self.look.camera);
+        draw(&mut brush);
+        brush.finish()
+    }
+
+    fn paint(self, meshes: &Meshes) {
+        self.painter.extend(meshes.iter().cloned().map(egui::Shape::Mesh));
+    }
+
+    /// For what changes from frame to frame.
+    fn sketch(self, draw: impl FnOnce(&mut Brush)) {
+        self.paint(&self.make(draw));
+    }
+}
+
+impl Canvas {
+    pub fn new(ctx: &Context) -> Self {
+        let (input, decks) = Default::default();
+        Self {
+            camera: Camera::new(),
+            expects_drop: false,
+            scan: None,
+            input,
+            textures: Textures::new(ctx),
+            decks,
+            needs_first_view: true,
+            first_view: None,
+        }
+    }
+
+    /// For another plan.
+    pub fn start_afresh(&mut self) {
+        (self.decks, self.input, self.needs_first_view) = (Vec::new(), input::Input::default(), true);
+        self.scan = None;
+    }
+
+    /// The ship's length, from the first deck with something to see.
+    fn take_first_view(&mut self, editor: &Editor) {
+        let (layout, plan) = (editor.layout(), editor.plan());
+        let has_findings = |deck: usize| editor.verdict().open().any(|finding| finding.deck == Some(deck));
+        let rows = || layout.rows().iter().copied();
+        let first = rows().find(|&deck| has_findings(deck)).or(rows().find(|&deck| !plan.stow[deck].is_empty()));
+        self.camera.fit_length(layout.bounds(), layout.deck_bounds(first.unwrap_or(layout.rows()[0])));
+        self.first_view = Some(self.camera);
+    }
+
+    fn paint(&mut self, ui: &Ui, editor: &Editor, route: Option<&Route>) {
+        let (painter, palette) = (ui.painter_at(self.camera.screen), theme::palette(ui));
+        painter.rect_filled(self.camera.screen, 0, palette.sea);
+        self.decks.resize_with(editor.plan().stow.len(), DeckLayers::default);
+        let scene = |deck: usize| {
+            let camera = self.camera.shifted(editor.layout().shift(deck));
+            let look = Look { camera, palette, pixels_per_point: ui.pixels_per_point() };
+            Scene { editor, deck, look, painter: &painter, textures: &self.textures }
+        };
+        let in_view = |scene: &Scene| {
+            let deck = editor.shown().deck(scene.deck);
+            let extent = deck.site().plating.bounds().grown(editor.layout().spacing()).join(deck.index().extent());
+            extent.meets(scene.look.camera.visible())
+        };
+        let scenes: Vec<_> = (0..self.decks.len()).map(scene).filter(in_view).collect();
+
+        // Layer by layer, since a unit on its way to another deck hangs over both.
+        scenes.iter().for_each(|&scene| self.decks[scene.deck].structure.paint(scene));
+        self.scan.iter().for_each(|scan| scan.paint(&painter, self.camera, editor));
+        scenes.iter().for_each(|&scene| self.decks[scene.deck].cargo.paint(scene));
+        let with_blockers: Vec<_> =
+            editor.verdict().findings.iter().filter(|own| own.waived.is_none() && !own.blockers().is_empty()).collect();
+        scenes.iter().for_each(|&scene| self.decks[scene.deck].findings.paint(scene, &with_blockers));
+        scenes.iter().for_each(|&scene| overlay::on_deck(scene));
+        scenes.iter().for_each(|&scene| self.decks[scene.deck].labels.paint(scene, &with_blockers));
+        overlay::on_sheet(&painter, self.camera, editor, palette);
+        scenes.iter().for_each(|&scene| tools::paint(scene, route));
+        overlay::rulers(&painter, self.camera, editor, palette);
+    }
+}
+
+/// Reads the pointer. This comes before the panels are drawn, so that they show its result in the same frame.
+pub(super) fn read_input(ui: &Ui, app: &mut App) {
+    let is_covered = !app.dialogs.is_empty() || app.had_popup;
+    input::read(ui, &mut app.canvas, &mut app.editor, is_covered, app.was_typing);
+}
+
+pub(super) fn show(ui: &mut Ui, app: &mut App) {
+    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Decks"));
+    let response = form::named(response, "Decks");
+    let is_resized = app.canvas.first_view == Some(app.canvas.camera) && app.canvas.camera.screen != rect;
+    app.canvas.camera.screen = rect;
+    if std::mem::take(&mut app.canvas.needs_first_view) || is_resized {
+        app.canvas.take_first_view(&app.editor);
+    }
+    app.canvas.paint(ui, &app.editor, app.background.route(&app.editor).map(|(_, route)| route));
+    overlay::pointer_hints(&response, &app.editor, app.canvas.input.is_panning);
+    overlay::notice(ui, rect, app);
+    response.context_menu(|ui| super::panels::context_menu(ui, app));
+}

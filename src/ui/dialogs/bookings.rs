@@ -1,0 +1,193 @@
+//! Previews what a booking list would do, and lets its reading be corrected.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use egui::{RichText, Ui};
+use itertools::Itertools;
+
+use super::{Dialog, Flow, Refusal, Voyage, buttons, list_height};
+use crate::editor::{Notice, Revision};
+use crate::import::Measure;
+use crate::import::bookings::{Choices, Field, Layout, List, ListError, Proposal};
+use crate::model::Plan;
+use crate::ui::app::Settings;
+use crate::ui::cached::Cached;
+use crate::ui::form::Form;
+use crate::ui::jobs::Task;
+use crate::ui::panels::{ListRow, list};
+use crate::ui::{App, theme};
+use crate::wording::{counted, sentence};
+
+const MOST_REMEMBERED: usize = 40;
+const ROW_HEIGHT: f32 = 21.0;
+
+pub(in crate::ui) struct ImportBookings {
+    name: String,
+    list: Arc<List>,
+    choices: Choices,
+    layout: Cached<Choices, Result<Layout, ListError>>,
+    proposal: Cached<(Choices, Revision), Task<Result<Proposal, ListError>>>,
+    /// Of the lots that are not in the list.
+    cancelled: BTreeSet<usize>,
+    refusal: Refusal,
+}
+
+impl ImportBookings {
+    pub fn new(name: String, list: List, settings: &Settings) -> Self {
+        let headers = list.layout(&Choices::default()).map(|layout| layout.headers).unwrap_or_default();
+        let remembered = settings.columns.iter().find(|(own, _)| *own == headers).map(|(_, columns)| columns.clone());
+        let choices = Choices { columns: remembered.unwrap_or_default(), ..Choices::default() };
+        let (layout, proposal, cancelled, refusal) = Default::default();
+        Self { name, list: Arc::new(list), choices, layout, proposal, cancelled, refusal }
+    }
+
+    fn mapping(&mut self, form: &mut Form, layout: &Layout) {
+        let sheets = self.list.sheet_names();
+        if sheets.len() > 1 {
+            let mut sheet = Some(layout.sheet).filter(|_| !matches!(layout.doubt, Some(ListError::SeveralSheets(_))));
+            if form.choice(
+                "Sheet",
+                &mut sheet,
+                sheets.iter().cloned().enumerate().map(|(index, name)| (Some(index), name)),
+            ) {
+                self.choices = Choices { sheet: sheet.map(|sheet| sheets[sheet].clone()), ..Choices::default() };
+            }
+        }
+        for field in Field::all() {
+            let mut column = layout.column(field);
+            let headers = layout.headers.iter().cloned().enumerate().filter(|(_, header)| !header.is_empty());
+            let options =
+                [(None, "–".to_owned())].into_iter().chain(headers.map(|(index, header)| (Some(index), header)));
+            if form.choice(field.title(), &mut column, options) {
+                let header = column.map(|column| layout.headers[column].clone());
+                self.choices.columns.retain(|(own, other)| *own != field && (other.is_none() || *other != header));
+                self.choices.columns.push((field, header));
+            }
+        }
+        form.choice("Sizes in", &mut self.choices.length_unit, unit_options("As the list says"));
+        form.choice("Weights in", &mut self.choices.weight_unit, unit_options("As the list says"));
+    }
+}
+
+pub(super) fn unit_options<U: Measure>(none: &str) -> impl Iterator<Item = (Option<U>, String)> {
+    [(None, none.to_owned())].into_iter().chain(U::ALL.iter().map(|unit| (Some(unit.0), unit.0.symbol().to_owned())))
+}
+
+/// Faults first, then the lots that the list lacks, then its own.
+fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeSet<usize>) {
+    let Proposal { bookings, faults, absent } = proposal;
+    let palette = theme::palette(ui);
+    ui.label(RichText::new(proposal.summary(cancelled.len())).size(14.5));
+    let mut cancels_all = cancelled.len() == absent.len();
+    let label = format!("Cancel the {} not in this list, or click them one by one", counted(absent.len(), "lot"));
+    if !absent.is_empty() && ui.checkbox(&mut cancels_all, label).changed() {
+        *cancelled = absent.iter().copied().filter(|_| cancels_all).collect();
+    }
+    ui.separator();
+    let order: Vec<_> =
+        bookings.iter().sorted_by_key(|booking| booking.revises.is_some() && booking.changes.is_empty()).collect();
+    list(ui, "bookings", ROW_HEIGHT, faults.len() + absent.len() + order.len(), None, |ui, row| {
+        let missing = row.checked_sub(faults.len()).and_then(|row| absent.get(row));
+        let (state, colour, subject, details) = match (faults.get(row), missing) {
+            (Some(fault), _) => ("Faulty", palette.caution, format!("Cell {}", fault.cell), fault.cause.clone()),
+            (_, Some(lot)) if cancelled.contains(lot) => (
+                "Cancelled",
+                palette.caution,
+                plan.lots[*lot].full_title(),
+                "placed units stay, and are flagged".into(),
+            ),
+            (_, Some(lot)) => ("Kept", palette.quiet, plan.lots[*lot].full_title(), "not in this list".into()),
+            _ => {
+                let booking = order[row - faults.len() - absent.len()];
+                let (lot, title) = (&booking.lot, booking.lot.full_title());
+                let figures = format!("{} of {}  {}", lot.count.unwrap_or_default(), lot.figures_text(), lot.route());
+                match booking.revises {
+                    None => ("Added", palette.good, title, figures),
+                    Some(_) if booking.changes.is_empty() => ("Same", palette.quiet, title, figures),
+                    Some(_) => ("Changed", palette.accent, title, booking.changes.join(", ")),
+                }
+            }
+        };
+        let name = || format!("{state}: {subject}: {details}");
+        let line = ListRow::new(ui, ROW_HEIGHT, false, egui::Sense::click(), name);
+        let split = if faults.get(row).is_some() { 150.0 } else { 280.0 };
+        line.text((4.0, 74.0), ROW_HEIGHT / 2.0, state, 13.0, colour);
+        line.text((78.0, split - 6.0), ROW_HEIGHT / 2.0, &subject, 13.0, palette.text);
+        line.text((split, line.rect.width()), ROW_HEIGHT / 2.0, &details, 13.0, palette.text);
+        if let Some(&lot) = missing.filter(|_| line.response.clicked()) {
+            *cancelled = &*cancelled ^ &BTreeSet::from([lot]);
+        }
+        line.response.on_hover_text(name());
+    });
+}
+
+impl Dialog for ImportBookings {
+    fn title(&self) -> String {
+        format!("Import bookings from {}", self.name)
+    }
+
+    fn width(&self) -> f32 {
+        1000.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+        let layout = self.layout.get(self.choices.clone(), || self.list.layout(&self.choices)).clone();
+        let (height, key) = (list_height(ui, 50.0).min(450.0), (self.choices.clone(), app.editor.revision()));
+        ui.horizontal_top(|ui| {
+            ui.vertical(|ui| {
+                ui.set_width(262.0);
+                let fields = |ui: &mut Ui| {
+                    layout.iter().for_each(|layout| _ = Form::grid(ui, "columns", |form| self.mapping(form, layout)))
+                };
+                egui::ScrollArea::vertical()
+                    .id_salt("columns")
+                    .max_height(height)
+                    .min_scrolled_height(height)
+                    .show(ui, fields);
+            });
+            let task = self.proposal.get(key.clone(), || {
+                let (list, layout, choices, plan) =
+                    (self.list.clone(), layout.clone(), key.0.clone(), app.editor.plan().clone());
+                self.cancelled.clear();
+                app.jobs.task("Reading the bookings", move |progress| list.propose(&layout?, &choices, &plan, progress))
+            });
+            ui.vertical(|ui| {
+                ui.set_height(height);
+                match task.shown(ui) {
+                    Some(Ok(proposal)) => preview(ui, app.editor.plan(), proposal, &mut self.cancelled),
+                    Some(Err(error)) => {
+                        drop(ui.colored_label(ui.visuals().warn_fg_color, format!("{}.", sentence(error))))
+                    }
+                    None => {}
+                }
+            });
+        });
+        self.refusal.show(ui);
+
+        let proposal = self.proposal.peek(&key).and_then(Task::answer).and_then(|answer| answer.as_ref().ok());
+        let faulty = proposal.map_or(0, Proposal::faulty_rows);
+        if faulty > 0 && ui.button("Edit the ports…").clicked() {
+            app.ask(Voyage::new(app.editor.plan()));
+        }
+        let label =
+            if faulty > 0 { format!("Import, skipping {}", counted(faulty, "faulty row")) } else { "Import".into() };
+        buttons(ui, &label, proposal.is_some_and(|proposal| !proposal.bookings.is_empty()), || {
+            let Some(proposal) = proposal else { return Flow::Stay };
+            let cancelled: Vec<_> = self.cancelled.iter().copied().collect();
+            let result = app.editor.edit("Import bookings", |plan| {
+                proposal.apply(plan, &cancelled);
+                Ok(())
+            });
+            if result.is_ok() {
+                let headers = self.list.layout(&Choices::default()).map(|layout| layout.headers).unwrap_or_default();
+                app.settings.columns.retain(|(own, _)| *own != headers);
+                app.settings.columns.insert(0, (headers, self.choices.columns.clone()));
+                app.settings.columns.truncate(MOST_REMEMBERED);
+                app.show_own_lots();
+                app.tell(Notice::Done(format!("Imported {}.", proposal.summary(cancelled.len()))));
+            }
+            self.refusal.of(result)
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! Stow all, and how many more of a lot would fit.
+
+use egui::Ui;
+use itertools::Itertools;
+
+use super::totals::show_table;
+use super::{Dialog, Flow, Question, button_row, buttons, list_height, main_button};
+use crate::fill::{FillOptions, StowOptions, room_for, stow_all};
+use crate::format::samples::CATALOGUE;
+use crate::model::Lot;
+use crate::report::{Table, totals};
+use crate::summary::lot_totals;
+use crate::ui::App;
+use crate::ui::cached::Cached;
+use crate::ui::form::Form;
+use crate::ui::jobs::{Kind, Task};
+use crate::wording::counted;
+
+pub(in crate::ui) const STOWING: &str = "Stowing";
+
+#[derive(Default)]
+pub(in crate::ui) struct StowAll {
+    crosswise: bool,
+    seed: Option<u64>,
+}
+
+impl Dialog for StowAll {
+    fn title(&self) -> String {
+        "Stow all".into()
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+        let left: usize = lot_totals(app.editor.plan()).iter().map(|total| total.left()).sum();
+        if left == 0 {
+            ui.label("No booked unit is waiting. Import a booking list, or give a lot a count.");
+            return Flow::close_if(button_row(ui, |ui| main_button(ui, "OK", true)));
+        }
+        ui.label(format!("Places the {} not yet placed, and moves none that are.", counted(left, "booked unit")));
+        ui.weak("It breaks no rule and blocks no way out. Empty panels are stowed where tall cargo needs the room.");
+        let is_valid = Form::grid(ui, "stow", |form| {
+            form.row("Crosswise", |form| form.ui.checkbox(&mut self.crosswise, "Leftover strips may take cars across"));
+            form.count("Seed", &mut self.seed, "the same seed gives the same plan");
+        });
+        buttons(ui, "Stow", is_valid, || {
+            let options =
+                StowOptions { crosswise: self.crosswise, seed: self.seed.unwrap_or(0), ..StowOptions::default() };
+            let (inspection, started_at) = (app.editor.committed().clone(), app.editor.revision());
+            app.jobs.start(
+                STOWING,
+                Kind::Watched,
+                move |progress| stow_all(&inspection, &options, progress),
+                move |app, stowage| {
+                    let Some(stowage) = stowage.ok().filter(|stowage| app.editor.accept_stowage(started_at, stowage))
+                    else {
+                        return;
+                    };
+                    if !stowage.left.is_empty() {
+                        let lots = stowage.left.iter().take(500).map(|left| left.describe(&stowage.plan)).join("\n");
+                        app.ask(Question::message("Not everything fits", format!("{}\n\n{lots}", stowage.summary())));
+                    }
+                },
+            );
+            Flow::Close
+        })
+    }
+}
+
+pub(in crate::ui) struct RoomFor {
+    lot: Lot,
+    crosswise: bool,
+    table: Cached<(String, bool), Task<Option<Table>>>,
+}
+
+impl RoomFor {
+    pub fn new(lot: Lot) -> Self {
+        Self { lot, crosswise: false, table: Cached::default() }
+    }
+}
+
+impl Dialog for RoomFor {
+    fn title(&self) -> String {
+        "How many more fit?".into()
+    }
+
+    fn width(&self) -> f32 {
+        560.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+        let plan = app.editor.plan();
+        Form::grid(ui, "room", |form| {
+            let classes = CATALOGUE.iter().filter(|class| plan.lot_index(&class.id).is_none());
+            let lots = plan.lots.iter().take(500).chain([&self.lot]).chain(classes).unique_by(|lot| &lot.id);
+            let mut chosen = &self.lot;
+            form.choice("Lot", &mut chosen, lots.map(|lot| (lot, lot.full_title())));
+            self.lot = chosen.clone();
+            form.row("Crosswise", |form| form.ui.checkbox(&mut self.crosswise, "Leftover strips may take cars across"));
+        });
+        let task = self.table.get((self.lot.id.clone(), self.crosswise), || {
+            let (committed, lot) = (app.editor.committed().clone(), self.lot.clone());
+            let options = FillOptions { crosswise: self.crosswise, ..FillOptions::default() };
+            app.jobs.task("Counting", move |progress| {
+                let (inspection, lot) = committed.with_lot(&lot);
+                Some(totals::room_for(inspection.plan(), room_for(&inspection, lot, options, progress).ok()?))
+            })
+        });
+        let height = list_height(ui, 100.0).min(380.0);
+        ui.vertical(|ui| {
+            ui.set_height(height);
+            task.shown(ui).into_iter().flatten().for_each(|table| show_table(ui, table, height - 30.0));
+        });
+        Flow::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
+    }
+}

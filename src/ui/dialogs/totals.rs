@@ -1,0 +1,109 @@
+use egui::{Align, Layout, RichText, Ui, vec2};
+
+use super::{Dialog, Flow, button_row, list_height, main_button};
+use crate::check::Inspection;
+use crate::editor::Revision;
+use crate::model::Plan;
+use crate::report::{Table, totals};
+use crate::ui::cached::Cached;
+use crate::ui::{App, form};
+
+type Make = fn(&Inspection, Option<usize>) -> Table;
+
+/// Each page's name, whether it is for one departure, and its table.
+const PAGES: [(&str, bool, Make); 6] = [
+    ("Lots", false, |inspection, _| totals::lots(inspection)),
+    ("Decks", true, totals::decks),
+    ("Departures", false, |inspection, _| totals::departures(inspection)),
+    ("Ports", true, totals::voyage),
+    ("Electric", true, totals::electric),
+    ("Does it fit?", true, totals::room),
+];
+
+pub(in crate::ui) struct Totals {
+    page: usize,
+    leg: Option<usize>,
+    table: Cached<(usize, Option<usize>, Revision), Table>,
+}
+
+impl Totals {
+    pub fn new(leg: Option<usize>) -> Self {
+        Self { page: 0, leg, table: Cached::default() }
+    }
+}
+
+pub(super) fn departures(plan: &Plan) -> impl Iterator<Item = (Option<usize>, String)> {
+    let legs = (0..=plan.ports.len()).filter(|_| !plan.ports.is_empty()).map(|leg| (Some(leg), plan.leg_name(leg)));
+    [(None, "All cargo".to_owned())].into_iter().chain(legs)
+}
+
+impl Dialog for Totals {
+    fn title(&self) -> String {
+        "Totals".into()
+    }
+
+    fn width(&self) -> f32 {
+        860.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+        ui.horizontal(|ui| {
+            PAGES.iter().enumerate().for_each(|(index, page)| drop(ui.selectable_value(&mut self.page, index, page.0)));
+            if PAGES[self.page].1 {
+                ui.separator();
+                form::choose(ui, "Departure", &mut self.leg, departures(app.editor.plan()));
+            }
+        });
+        ui.separator();
+        let key = (self.page, self.leg, app.editor.revision());
+        let table = self.table.get(key, || PAGES[self.page].2(app.editor.committed(), self.leg));
+        let height = list_height(ui, 70.0);
+        ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
+            ui.set_height(height);
+            show_table(ui, table, height - 60.0);
+        });
+        Flow::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
+    }
+}
+
+/// With its header and total always in view.
+pub(super) fn show_table(ui: &mut Ui, table: &Table, height: f32) {
+    const ROW: f32 = 20.0;
+    let letters = |column: usize| {
+        let cells = table.rows.iter().take(100).chain(&table.total).map(|row| row[column].to_string().chars().count());
+        cells.fold(table.columns[column].chars().count(), usize::max).min(60) as f32 * 7.0 + 22.0
+    };
+    let natural: Vec<_> = (0..table.columns.len()).map(letters).collect();
+    let stretch = ((ui.available_width() - 14.0) / natural.iter().sum::<f32>()).min(1.4);
+    let line = |ui: &mut Ui, cells: Vec<RichText>, is_shaded: bool| {
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), egui::Sense::hover());
+        if is_shaded {
+            ui.painter().rect_filled(rect, 2, ui.visuals().faint_bg_color);
+        }
+        let mut left = rect.left();
+        for (column, cell) in cells.into_iter().enumerate() {
+            let indent = if column == 0 { 4.0 } else { 12.0 };
+            let area =
+                egui::Rect::from_x_y_ranges(left + indent..=left + natural[column] * stretch - 4.0, rect.y_range());
+            let layout = if table.is_numeric(column) { Layout::right_to_left } else { Layout::left_to_right };
+            ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout(Align::Center)))
+                .add(egui::Label::new(cell).truncate());
+            left += natural[column] * stretch;
+        }
+    };
+    let texts = |row: &[crate::report::Cell]| row.iter().map(|cell| RichText::new(cell.to_string())).collect();
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        line(ui, table.columns.iter().map(|name| RichText::new(name).weak()).collect(), false);
+        let area =
+            egui::ScrollArea::vertical().id_salt(&table.title).max_height(height - 2.0 * ROW).min_scrolled_height(ROW);
+        area.show_rows(ui, ROW, table.rows.len(), |ui, rows| {
+            rows.for_each(|row| line(ui, texts(&table.rows[row]), row % 2 == 0))
+        });
+        if let Some(total) = &table.total {
+            ui.separator();
+            line(ui, texts(total), false);
+        }
+    });
+    table.notes.iter().for_each(|note| drop(ui.weak(note)));
+}

@@ -1,0 +1,196 @@
+//! When each command can be given, and what it does.
+
+use egui::{Button, Response, Ui, ViewportCommand};
+
+use super::Command::{self, *};
+use super::jobs::Kind;
+use super::picker::Request;
+use super::{App, dialogs};
+use crate::editor::{Arrangement, Gesture, Notice, Tool};
+use crate::fill::move_clear;
+use crate::format;
+use crate::wording::counted;
+
+const MOVING_CLEAR: &str = "Moving clear";
+
+impl App {
+    pub(super) fn can(&self, command: Command) -> bool {
+        let (editor, selected) = (&self.editor, self.editor.selection().units.len());
+        let (is_drawing, edits_ship) = (matches!(editor.gesture(), Gesture::Polygon { .. }), self.is_on(ShipTool));
+        match command {
+            New | Open | ImportDeck | Quit | Theme(_) | Palette | Keys => true,
+            _ if self.document.is_none() => false,
+            BackOut | Save | FitShip | ZoomIn | ZoomOut | Snapping | StopAtContact => true,
+            Turn(_) => selected > 0 || editor.carry().is_some() || matches!(editor.tool(), Tool::Place { .. }),
+            Undo => editor.undo_name().is_some() || editor.gesture().is_dragging(),
+            Finish | Delete if is_drawing => true,
+            Finish => false,
+            _ if editor.gesture().is_dragging() => false,
+            Delete | Arrange(Arrangement::Mirror) if edits_ship => editor.ship_state().part.is_some(),
+            StowAll => !self.jobs.is_running(dialogs::STOWING),
+            Redo => editor.redo_name().is_some(),
+            Cut | Copy | Duplicate | Delete | SelectLot | SelectDeck | FitSelection | Arrange(_) | Repeat | Lock => {
+                selected > 0
+            }
+            NextFinding | PreviousFinding | SelectOffenders => !editor.verdict().findings.is_empty(),
+            MoveClear => !editor.verdict().is_clear() && !self.jobs.is_running(MOVING_CLEAR),
+            Waive => self.current_finding().is_some(),
+            PanelTool => editor.plan().ship.decks.iter().any(|deck| !deck.panels.is_empty()),
+            _ => true,
+        }
+    }
+
+    /// For commands that are a tool or a setting.
+    pub(super) fn is_on(&self, command: Command) -> bool {
+        match (command, self.editor.tool()) {
+            (SelectTool, Tool::Select)
+            | (PlaceTool, Tool::Place { .. })
+            | (FillTool, Tool::Fill { .. })
+            | (ShipTool, Tool::Ship { .. })
+            | (MeasureTool, Tool::Measure)
+            | (PanelTool, Tool::Panels { .. }) => true,
+            (Snapping, _) => self.settings.aids.snapping,
+            (StopAtContact, _) => self.settings.aids.stop_at_contact,
+            (Theme(theme), _) => self.ctx.options(|options| options.theme_preference == theme),
+            _ => false,
+        }
+    }
+
+    pub(super) fn run(&mut self, command: Command) {
+        if !self.can(command) {
+            return;
+        }
+        self.ctx.request_repaint();
+        let (edits_ship, editor) = (self.is_on(ShipTool), &mut self.editor);
+        match command {
+            New => self.ask(dialogs::NewPlan),
+            Open => self.pick_file(Request::ron("Open a plan or ship", None), Self::open),
+            Save => self.save(Box::new(|_| {})),
+            SaveAs => self.save_as(Box::new(|_| {})),
+            ExportReport => self.ask(dialogs::Export::report()),
+            ExportPlan => self.ask(dialogs::Export::plan(self.editor.filter().leg)),
+            Close => self.close_plan(),
+            Quit => self.quit(),
+            Undo => editor.undo(),
+            Redo => editor.redo(),
+            Cut => [Copy, Delete].into_iter().for_each(|step| self.run(step)),
+            Copy => self.copy(),
+            Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Duplicate => editor.duplicate(),
+            Finish => editor.finish_polygon(),
+            Delete if editor.gesture().is_dragging() => editor.remove_last_corner(),
+            Delete if edits_ship => editor.remove_part(),
+            Arrange(Arrangement::Mirror) if edits_ship => editor.mirror_part(),
+            Delete => editor.return_to_quay(),
+            SelectAll => editor.select_where(|_| true),
+            SelectLot => editor.select_alike(|stowed| stowed.unit.lot),
+            SelectDeck => editor.select_alike(|stowed| stowed.deck),
+            SelectOffenders => editor.select(editor.offenders()),
+            Find => self.ask(dialogs::Search::in_plan()),
+            BackOut => editor.back_out(),
+            FitShip => self.canvas.camera.fit(editor.layout().bounds()),
+            FitSelection => self.frame_selection(),
+            ZoomIn => self.canvas.camera.zoom_in_place(1.5),
+            ZoomOut => self.canvas.camera.zoom_in_place(1.0 / 1.5),
+            NextFinding => self.step_finding(1),
+            PreviousFinding => self.step_finding(-1),
+            Theme(theme) => self.ctx.set_theme(theme),
+            SelectTool => editor.set_tool(Tool::Select),
+            PlaceTool => self.editor.start_placing(self.lot_in_mind()),
+            FillTool => self.start_filling(self.lot_in_mind()),
+            ShipTool => self.start_editing_ship(),
+            ImportCargo => self.pick_booking_list(),
+            ImportDeck => self.pick_drawing(),
+            TraceScan => self.pick_scan(),
+            SaveShip => self.save_ship(),
+            BringInShip => self.bring_in_ship(),
+            Pillars => self.ask(dialogs::Pillars::new(&self.editor)),
+            Holds => self.ask(dialogs::Holds::new(&self.editor.plan().ship)),
+            StowAll => self.ask(dialogs::StowAll::default()),
+            RoomFor => self.ask(dialogs::RoomFor::new(self.lot_in_mind())),
+            MeasureTool => editor.set_tool(Tool::Measure),
+            PanelTool => editor.set_tool(Tool::Panels { position: None }),
+            Snapping => self.settings.aids.snapping ^= true,
+            StopAtContact => self.settings.aids.stop_at_contact ^= true,
+            Turn(angle) => editor.turn(angle),
+            Arrange(arrangement) => editor.arrange(arrangement),
+            Repeat => self.ask(dialogs::RepeatBlock::default()),
+            Lock => editor.toggle_lock(),
+            MoveClear => self.move_clear(),
+            Waive => {
+                self.current_finding().cloned().into_iter().for_each(|finding| self.ask(dialogs::Waive::new(finding)))
+            }
+            NewLot => self.ask(dialogs::EditLot::new_lot(self.editor.plan())),
+            Voyage => self.ask(dialogs::Voyage::new(self.editor.plan())),
+            Gaps => self.ask(dialogs::PlanGaps(self.editor.plan().clearances)),
+            Totals => self.ask(dialogs::Totals::new(self.editor.filter().leg)),
+            Palette => self.ask(dialogs::Search::in_commands()),
+            Keys => self.ask(dialogs::Keys),
+        }
+    }
+
+    pub(super) fn frame_selection(&mut self) {
+        self.canvas.camera.frame(self.editor.sheet_bounds(&self.editor.selection().units));
+    }
+
+    fn copy(&mut self) {
+        if let Some(cargo) = self.editor.copy() {
+            self.ctx.copy_text(format::cargo_text(&cargo));
+            self.tell(Notice::Done(format!("Copied {}", counted(cargo.units.len(), "unit"))));
+        }
+    }
+
+    pub(super) fn paste(&mut self, text: String) {
+        match format::parse_cargo(&text) {
+            Ok(cargo) => self.editor.paste(cargo),
+            Err(_) if text.trim().contains('\n') && !text.starts_with("Cargo(") => self.import_pasted_rows(text),
+            Err(_) => self.tell(Notice::Refused(
+                "The clipboard holds neither units nor rows of a booking list with their header.".into(),
+            )),
+        }
+    }
+
+    fn move_clear(&mut self) {
+        let (offenders, started_at) = (self.editor.units_to_clear(), self.editor.revision());
+        if offenders.is_empty() {
+            return self.tell(Notice::Refused("No selected unit has a finding that a small move could mend.".into()));
+        }
+        let inspection = self.editor.committed().clone();
+        let work = move |progress: &_| move_clear(&inspection, &offenders, progress);
+        self.jobs.start(MOVING_CLEAR, Kind::Watched, work, move |app, cleared| {
+            cleared.into_iter().for_each(|cleared| app.editor.accept_cleared(started_at, cleared));
+        });
+    }
+
+    fn offer(&mut self, ui: &mut Ui, command: Command, button: Button) -> Response {
+        let response = ui.add_enabled(self.can(command), button);
+        if response.clicked() {
+            self.request(command);
+        }
+        response
+    }
+
+    pub(super) fn menu_item(&mut self, ui: &mut Ui, command: Command) {
+        let step = match command {
+            Undo => self.editor.undo_name(),
+            Redo => self.editor.redo_name(),
+            _ => None,
+        };
+        let entry = command.entry();
+        let label = step.map_or(entry.label.into(), |step| format!("{} {}", entry.label, step.to_lowercase()));
+        self.offer(
+            ui,
+            command,
+            Button::new(label).selected(self.is_on(command)).shortcut_text(entry.key_text(ui.ctx())),
+        );
+    }
+
+    /// With a `label` shorter than the command's own, if that is wanted.
+    pub(super) fn button(&mut self, ui: &mut Ui, command: Command, label: Option<&str>) {
+        let entry = command.entry();
+        let button = Button::new(label.unwrap_or(entry.label)).selected(self.is_on(command));
+        self.offer(ui, command, button).on_hover_ui(|ui| {
+            ui.label(format!("{}   {}", entry.label, entry.key_text(ui.ctx())).trim());
+        });
+    }
+}

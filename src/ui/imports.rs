@@ -1,0 +1,124 @@
+//! Bringing in booking lists, drawings, scans and ships, and saving a ship.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::App;
+use super::canvas::Scan;
+use super::dialogs::{ImportBookings, ImportDrawing, Question};
+use super::files::name_of;
+use super::jobs::Kind;
+use super::picker::Request;
+use crate::editor::Notice;
+use crate::format;
+use crate::import::bookings::List;
+use crate::import::drawing::Drawing;
+
+pub(super) const LIST_EXTENSIONS: [&str; 7] = ["csv", "xlsx", "xls", "ods", "txt", "tsv", "xlsm"];
+pub(super) const SCAN_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
+
+impl App {
+    /// Reads a file off the UI thread. `then` is not called if another plan has been opened meanwhile.
+    fn read_file<T: Send + 'static, E: std::fmt::Display>(
+        &mut self,
+        path: PathBuf,
+        read: impl FnOnce(&[u8]) -> Result<T, E> + Send + 'static,
+        then: impl FnOnce(&mut Self, String, T) + Send + 'static,
+    ) {
+        let (name, document) = (name_of(&path), self.document_id());
+        let work = move |_: &_| {
+            let bytes = format::read_bytes(&path).map_err(|error| error.to_string())?;
+            read(&bytes).map_err(|error| format!("{}: {error}", path.display()))
+        };
+        self.jobs.start("Reading", Kind::Watched, work, move |app, result| match result {
+            Ok(_) if app.document_id() != document => {}
+            Ok(content) => then(app, name, content),
+            Err(error) => app.ask(Question::message("The file cannot be read", error)),
+        });
+    }
+
+    pub(super) fn pick_booking_list(&mut self) {
+        let request =
+            Request { title: "Import a booking list", kind: ("Booking lists", LIST_EXTENSIONS.into()), save_as: None };
+        self.pick_file(request, Self::import_booking_list);
+    }
+
+    pub(super) fn import_booking_list(&mut self, path: PathBuf) {
+        self.read_file(path, List::read, |app, name, list| app.ask(ImportBookings::new(name, list, &app.settings)));
+    }
+
+    pub(super) fn import_pasted_rows(&mut self, text: String) {
+        self.jobs.start(
+            "Reading",
+            Kind::Watched,
+            move |_| List::from_text(&text),
+            |app, list| match list {
+                Ok(list) => app.ask(ImportBookings::new("the pasted rows".into(), list, &app.settings)),
+                Err(error) => app.tell(Notice::Refused(format!("The pasted rows cannot be read: {error}."))),
+            },
+        );
+    }
+
+    pub(super) fn pick_drawing(&mut self) {
+        let request =
+            Request { title: "Import decks from a drawing", kind: ("DXF drawings", vec!["dxf", "DXF"]), save_as: None };
+        self.pick_file(request, Self::import_drawing);
+    }
+
+    pub(super) fn import_drawing(&mut self, path: PathBuf) {
+        self.read_file(path, Drawing::read, |app, name, drawing| app.ask(ImportDrawing::new(name, Arc::new(drawing))));
+    }
+
+    pub(super) fn pick_scan(&mut self) {
+        let request =
+            Request { title: "Trace over a scanned plan", kind: ("Pictures", SCAN_EXTENSIONS.into()), save_as: None };
+        self.pick_file(request, Self::load_scan);
+    }
+
+    pub(super) fn load_scan(&mut self, path: PathBuf) {
+        let longest_side = self.ctx.input(|input| input.max_texture_side);
+        self.read_file(path, move |bytes| Scan::decode(bytes, longest_side), Self::show_scan);
+    }
+
+    pub(super) fn bring_in_ship(&mut self) {
+        self.pick_file(Request::ron("Bring in a changed ship", None), |app, path| {
+            let document = app.document_id();
+            app.jobs.start(
+                "Reading",
+                Kind::Watched,
+                move |_| format::read(&path),
+                move |app, read| match read {
+                    Ok(_) if app.document_id() != document => {}
+                    Ok(read) => {
+                        if app
+                            .editor
+                            .attempt("Bringing in the ship", |plan| plan.bring_in_ship(read.into_ship()))
+                            .is_some()
+                        {
+                            app.tell(Notice::Done("The ship is changed, and the stow is kept.".into()));
+                        }
+                    }
+                    Err(error) => app.ask(Question::message("The file cannot be read", error)),
+                },
+            );
+        });
+    }
+
+    pub(super) fn save_ship(&mut self) {
+        let name = self.editor.plan().ship.name.replace(|letter: char| !letter.is_alphanumeric(), "-");
+        self.pick_file(Request::ron("Save the ship", Some(format!("{name}-ship.ron"))), |app, path| {
+            if app.is_own_file(&path) {
+                return app.ask(Question::message(
+                    "The ship was not saved",
+                    "That is the plan's own file. Choose another name.",
+                ));
+            }
+            let (ship, name) = (app.editor.plan().ship.clone(), name_of(&path));
+            let work = move |_: &_| format::write_atomic(&path, format::ship_text(&ship).as_bytes());
+            app.jobs.start("Saving the ship", Kind::Export, work, move |app, written| match written {
+                Ok(()) => app.tell(Notice::Done(format!("Saved {name}"))),
+                Err(error) => app.ask(Question::message("The ship was not saved", error)),
+            });
+        });
+    }
+}

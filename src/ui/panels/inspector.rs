@@ -1,0 +1,154 @@
+//! The selection's figures, as fields to type in.
+
+use egui::Ui;
+use itertools::Itertools;
+
+use super::{section, tool_options};
+use crate::editor::{Arrangement, Revision, Tool};
+use crate::geometry::{Point, point};
+use crate::model::{Quantity, Stowed};
+use crate::summary::{self, Tally};
+use crate::ui::cached::{Cached, Same};
+use crate::ui::form::{Form, deck_options};
+use crate::ui::{App, Command, dialogs};
+use crate::wording::{counted, one_line, square_metres, thousands};
+
+#[derive(Default)]
+pub(super) struct State {
+    selection: Cached<Same<[Stowed]>, Digest>,
+    ship: Cached<(Revision, Option<usize>), Tally>,
+}
+
+/// What the selected units have in common.
+#[derive(Clone, Copy)]
+struct Digest {
+    tally: Tally,
+    lot: Option<usize>,
+    heading: Option<f64>,
+    locked: usize,
+}
+
+pub(super) fn show(ui: &mut Ui, app: &mut App) {
+    match app.editor.tool() {
+        Tool::Select if app.editor.selection().units.is_empty() => plan(ui, app),
+        Tool::Select => selection(ui, app),
+        _ => tool_options::show(ui, app),
+    }
+}
+
+fn plan(ui: &mut Ui, app: &mut App) {
+    let (editor, leg) = (&app.editor, app.editor.filter().leg);
+    let tally = app
+        .panels
+        .inspector
+        .ship
+        .get((editor.revision(), leg), || summary::by_deck(editor.committed(), leg).into_iter().sum());
+    section(ui, "Plan");
+    ui.heading(one_line(editor.plan().title()));
+    Form::inspect(ui, "plan", |form| {
+        form.fact("Ship", one_line(&editor.plan().ship.name));
+        form.fact("Totals of", leg.map_or("All cargo".into(), |leg| editor.plan().leg_name(leg)));
+        form.fact("Units", thousands(tally.units));
+        form.fact("Weight", tally.weight_text());
+        form.fact("CEU", thousands(tally.ceu.round() as usize));
+        form.fact("Electric", thousands(tally.electric));
+    });
+    ui.add_space(6.0);
+    ui.horizontal_wrapped(|ui| {
+        [Command::Totals, Command::Gaps].into_iter().for_each(|command| app.button(ui, command, None))
+    });
+    if app.editor.plan().unit_count() == 0 {
+        ui.add_space(10.0);
+        ui.weak("Pick cargo on the left, then click on a deck to place it. Or enter the ports, import the bookings and stow them all.");
+        app.button(ui, Command::ImportCargo, None);
+    }
+}
+
+fn selection(ui: &mut Ui, app: &mut App) {
+    let (units, plan) = (app.editor.selection().units.clone(), app.editor.plan().clone());
+    let digest = *app.panels.inspector.selection.get(Same(units.clone()), || Digest {
+        tally: Tally::of(app.editor.committed(), units.iter().copied()),
+        lot: units.iter().map(|stowed| stowed.unit.lot).all_equal_value().ok(),
+        heading: units.iter().map(|stowed| stowed.unit.pose.heading).all_equal_value().ok(),
+        locked: units.iter().filter(|stowed| stowed.unit.locked).count(),
+    });
+    section(ui, "Selection");
+    ui.heading(if units.len() == 1 { format!("Unit {}", units[0].unit.id) } else { counted(units.len(), "unit") });
+    ui.label(digest.lot.map_or("Several lots".into(), |lot| one_line(&plan.lots[lot].full_title())));
+    ui.weak(match (units.len(), digest.lot) {
+        (1, Some(lot)) => format!("{}  {}", plan.lots[lot].figures_text(), plan.lots[lot].route()),
+        _ => format!("{}, {}", digest.tally.weight_text(), square_metres(digest.tally.area)),
+    });
+    ui.add_space(4.0);
+    if let Some(arrangement) = ui.add_enabled_ui(digest.locked < units.len(), |ui| fields(ui, app, digest)).inner {
+        app.editor.arrange(arrangement);
+        ui.ctx().request_repaint();
+    }
+    ui.add_space(6.0);
+    ui.horizontal_wrapped(|ui| {
+        app.button(ui, Command::Turn(90.0), Some("Turn 90°"));
+        app.button(ui, Command::Arrange(Arrangement::Reverse), None);
+        app.button(ui, Command::Lock, Some(if digest.locked == units.len() { "Unlock" } else { "Lock" }));
+        app.button(ui, Command::Repeat, Some("Repeat…"));
+        if let Some(lot) = digest.lot.filter(|_| ui.button("Edit the lot…").clicked()) {
+            app.ask(dialogs::EditLot::existing(&plan, lot));
+        }
+        app.button(ui, Command::Delete, None);
+    });
+    routes(ui, app);
+    if digest.locked > 0 {
+        ui.weak(format!("{} locked", counted(digest.locked, "unit")));
+    }
+}
+
+/// Gives the change that was typed, if any.
+fn fields(ui: &mut Ui, app: &App, digest: Digest) -> Option<Arrangement> {
+    let (selection, ship) = (app.editor.selection(), &app.editor.plan().ship);
+    let (first, is_single) = (selection.units[0], selection.units.len() == 1);
+    // A single unit's figures follow it through a drag.
+    let live = app.editor.carry().filter(|_| is_single).map_or(first, |carry| carry.anchor());
+    let centre: Option<Point> = selection.extent.map(|(_, bounds)| {
+        if is_single { live.unit.pose.at } else { bounds.centre().map(|metres| crate::wording::rounded(metres, 3)) }
+    });
+    let mut change = None;
+    Form::inspect(ui, (first.unit.id, selection.units.len()), |form| {
+        if let Some(centre) = centre {
+            let (mut deck, Point { mut x, mut y }) = (live.deck, centre);
+            if form.choice("Deck", &mut deck, deck_options(ship)) {
+                change = Some(Arrangement::ToDeck(deck));
+            }
+            if form.number("x", &mut x, Quantity::COORDINATE) | form.number("y", &mut y, Quantity::COORDINATE) {
+                change = Some(Arrangement::Shift(point(x, y) - centre));
+            }
+        }
+        let (mut heading, mut turn) = (if is_single { Some(live.unit.pose.heading) } else { digest.heading }, None);
+        if form.optional("Heading", &mut heading, Quantity::HEADING) {
+            change = heading.map(Arrangement::Face);
+        }
+        if form.optional("Turn by", &mut turn, Quantity::HEADING) {
+            change = turn.map(|angle| Arrangement::Turn(angle % 360.0));
+        }
+        if let Some(station) = centre.map(|centre| ship.station(centre.x)).filter(|station| !station.is_empty()) {
+            form.fact("Place", station);
+        }
+    });
+    change
+}
+
+/// Says in words what the canvas draws of a single unit's way out.
+fn routes(ui: &mut Ui, app: &App) {
+    if let Some((port, route)) = app.background.route(&app.editor) {
+        let (plan, palette) = (app.editor.plan(), crate::ui::theme::palette(ui));
+        section(ui, &format!("Way to the quay at {}", plan.ports[port].id));
+        match &route.stop {
+            Some(stop) => {
+                ui.colored_label(palette.finding, format!("{}.", crate::wording::sentence(stop.describe(plan))))
+            }
+            None => ui.label(format!(
+                "Clear, by deck {}.",
+                route.legs.iter().map(|(deck, _)| &plan.ship.decks[*deck].id).join(", ")
+            )),
+        };
+        ui.weak("Only cargo that stays aboard through this port can be in the way.");
+    }
+}

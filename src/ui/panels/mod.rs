@@ -1,0 +1,59 @@
+//! Everything round the canvas.
+
+mod bars;
+mod cargo_list;
+mod deck_list;
+mod findings_list;
+mod inspector;
+mod list_row;
+mod part_options;
+mod port_bar;
+mod ship_options;
+mod tool_options;
+
+pub(super) use bars::{context_menu, menu_bar, status_bar};
+pub(super) use list_row::{ListRow, list};
+
+use egui::{CentralPanel, Frame, Panel, Ui};
+
+use super::{App, canvas};
+
+/// What the panels remember about the open plan.
+#[derive(Default)]
+pub(super) struct Panels {
+    cargo: cargo_list::State,
+    decks: deck_list::State,
+    findings: findings_list::State,
+    inspector: inspector::State,
+    fill: crate::editor::FillSettings,
+}
+
+pub(super) fn around_canvas(ui: &mut Ui, app: &mut App) {
+    canvas::read_input(ui, app);
+    status_bar(ui, app);
+    Panel::left("lists").default_size(248.0).size_range(200.0..=420.0).show(ui, |ui| {
+        let decks =
+            (app.editor.plan().stow.len() as f32 * deck_list::ROW_HEIGHT + 40.0).min(ui.available_height() * 0.46);
+        Panel::bottom("decks")
+            .exact_size(decks)
+            .resizable(false)
+            .frame(Frame::NONE)
+            .show(ui, |ui| deck_list::show(ui, app));
+        cargo_list::show(ui, app);
+    });
+    Panel::right("inspector").default_size(236.0).size_range(236.0..=380.0).show(ui, |ui| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| inspector::show(ui, app));
+    });
+    Panel::bottom("findings")
+        .resizable(true)
+        .default_size(150.0)
+        .size_range(64.0..=480.0)
+        .show(ui, |ui| findings_list::show(ui, app));
+    Panel::top("ports").show(ui, |ui| port_bar::show(ui, app));
+    CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, app));
+}
+
+fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(4.0);
+    ui.label(egui::RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
+}

@@ -1,0 +1,94 @@
+//! Above the canvas: which departure is shown, and what the colours mean.
+
+use egui::{Button, RichText, Sense, Ui, vec2};
+use itertools::Itertools;
+
+use crate::model::Port;
+use crate::summary::ColourBy;
+use crate::ui::{App, Command, form, theme};
+use crate::wording::{counted, one_line};
+
+const MOST_LEGEND_ENTRIES: usize = 60;
+
+pub(super) fn show(ui: &mut Ui, app: &mut App) {
+    ui.add_space(2.0);
+    strip(ui, "departures", |ui| departures(ui, app));
+    strip(ui, "legend", |ui| legend(ui, app));
+}
+
+/// One line that scrolls sideways, so that the canvas never jumps.
+fn strip(ui: &mut Ui, id: &str, content: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::horizontal().id_salt(id).show(ui, |ui| ui.horizontal(content));
+}
+
+fn departures(ui: &mut Ui, app: &mut App) {
+    let (plan, shown) = (app.editor.plan(), app.editor.filter().leg);
+    if plan.ports.is_empty() {
+        ui.weak("This plan has no ports yet.");
+        return app.button(ui, Command::Voyage, Some("Enter the ports…"));
+    }
+    let mut chosen = ui.selectable_label(shown.is_none(), "All cargo").clicked().then_some(None);
+    if plan.lots.iter().any(|lot| lot.load.is_none() && lot.discharge.is_some())
+        && ui.selectable_label(shown == Some(0), "Arrival").clicked()
+    {
+        chosen = Some(Some(0));
+    }
+    ui.weak("or on leaving");
+    let by_port = app.editor.verdict().open().filter_map(|finding| Some((finding.port?, finding))).into_group_map();
+    for (index, port) in plan.ports.iter().enumerate() {
+        if index > 0 {
+            ui.weak("›");
+        }
+        let blocked = || by_port.get(&index).into_iter().flatten();
+        let code = one_line(Port::short_code(&port.id));
+        let text = match (blocked().count(), blocked().flat_map(|finding| finding.blockers()).unique().count()) {
+            (0, _) => RichText::new(code),
+            (_, 0) => RichText::new(format!("{code}  blocked")).color(theme::palette(ui).finding),
+            (_, shifts) => {
+                RichText::new(format!("{code}  {}", counted(shifts, "shift"))).color(theme::palette(ui).finding)
+            }
+        };
+        let response = ui.add(Button::selectable(shown == Some(index + 1), text));
+        let name = plan.leg_name(index + 1);
+        if form::named(response, &name)
+            .on_hover_text(format!("{name} {}", port.name.as_deref().unwrap_or_default()))
+            .clicked()
+        {
+            chosen = Some(Some(index + 1));
+        }
+    }
+    chosen.into_iter().for_each(|leg| app.editor.change_filter(|filter| filter.leg = leg));
+    app.button(ui, Command::Voyage, Some("Ports…"));
+}
+
+fn legend(ui: &mut Ui, app: &mut App) {
+    let legend = app.editor.filter().legend().clone();
+    let mut by = legend.by;
+    ui.weak("Colour by");
+    if form::choose(ui, "Colour by", &mut by, ColourBy::ALL.map(|by| (by, by.name().into()))) {
+        app.editor.change_filter(|filter| filter.colour_by = Some(by));
+    }
+    for entry in legend.entries.iter().take(MOST_LEGEND_ENTRIES) {
+        let is_dimmed = app.editor.filter().dimmed.contains(&entry.name);
+        let (swatch, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
+        let colour = theme::colour(entry.colour).gamma_multiply(if is_dimmed { 0.25 } else { 1.0 });
+        ui.painter().rect_filled(swatch.translate(vec2(3.0, 0.0)), 3, colour);
+        let text = RichText::new(one_line(&entry.name));
+        let response = ui.add(Button::new(if is_dimmed { text.weak().strikethrough() } else { text }).frame(false));
+        let response = form::named(response, &format!("Show only {}", entry.name));
+        if response.on_hover_text("Click to show only these. Shift + click adds or hides them.").clicked() {
+            let others =
+                legend.entries.iter().map(|other| other.name.clone()).filter(|name| *name != entry.name).collect();
+            let adds = ui.input(|input| input.modifiers.shift);
+            app.editor.change_filter(|filter| match adds {
+                true if is_dimmed => drop(filter.dimmed.remove(&entry.name)),
+                true => drop(filter.dimmed.insert(entry.name.clone())),
+                false if filter.dimmed == others => filter.dimmed.clear(),
+                false => filter.dimmed = others,
+            });
+        }
+    }
+    if !app.editor.filter().dimmed.is_empty() && ui.button("Show all").clicked() {
+        app.editor.change_filter(|filter| filter.dimmed.clear());
+    }
+}

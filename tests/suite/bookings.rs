@@ -1,0 +1,154 @@
+use std::io::Write;
+
+use deckplan::import::bookings::{Choices, Field, ListError};
+use deckplan::import::{LengthUnit, WeightUnit};
+use deckplan::model::*;
+
+use crate::support::*;
+
+fn read(text: &str) -> Result<Vec<Lot>, String> {
+    read_with(text.as_bytes(), &Choices::default())
+}
+
+/// The lots, or the first thing that is wrong.
+fn read_with(bytes: &[u8], choices: &Choices) -> Result<Vec<Lot>, String> {
+    let proposal = propose(&sample_ship(), bytes, choices).map_err(|error| error.to_string())?;
+    proposal.faults.first().map_or(Ok(()), |fault| Err(fault.to_string()))?;
+    Ok(proposal.bookings.into_iter().map(|booking| booking.lot).collect())
+}
+
+fn figures(text: &str) -> (u32, f64, f64, Option<f64>) {
+    let lot = read(text).unwrap_or_else(|error| panic!("{text}: {error}")).remove(0);
+    (lot.count.unwrap(), lot.length, lot.width, lot.weight)
+}
+
+#[test]
+fn five_spellings_of_one_list_give_the_same_lots() {
+    let clean = propose(&sample_ship(), &fixture_bytes("clean.csv"), &Choices::default()).unwrap();
+    assert_eq!(clean.summary(0), "17 lots, 3,736 units, 7,772.2 t: 17 added, 0 changed, 0 cancelled");
+    for name in ["excel-europe.csv", "units-in-cells.txt", "workbook.xlsx", "workbook.xls"] {
+        assert_eq!(propose(&sample_ship(), &fixture_bytes(name), &Choices::default()).unwrap(), clean, "{name}");
+    }
+}
+
+#[test]
+fn faulty_rows_are_named_by_their_cells_however_lines_end() {
+    for (ending, blank) in [("\n", 0), ("\r\n", 0), ("\r\n", 2), ("\n", 1), ("\r", 1)] {
+        let text = String::from_utf8(fixture_bytes("faulty.csv"))
+            .unwrap()
+            .replace('\r', "")
+            .replacen('\n', &"\n".repeat(1 + blank), 1)
+            .replace('\n', ending);
+        let proposal = propose(&sample_ship(), text.as_bytes(), &Choices::default()).unwrap();
+        let cells: Vec<_> = proposal.faults.iter().map(|fault| fault.cell.clone()).collect();
+        assert_eq!(
+            (cells, proposal.bookings.len()),
+            ([("D", 19), ("I", 20), ("C", 21)].map(|(column, row)| format!("{column}{}", row + blank)).into(), 17)
+        );
+    }
+}
+
+#[test]
+fn a_revised_list_keeps_what_it_lacks_and_a_skipped_row_cancels_nothing() {
+    let mut plan = sample_voyage();
+    lot_mut(&mut plan, 0).axle_load = Some(0.8);
+    let revised = propose(&plan, &fixture_bytes("revised.csv"), &Choices::default()).unwrap();
+    let changes: Vec<_> = revised.bookings.iter().flat_map(|booking| &booking.changes).collect();
+    assert_eq!(changes, ["count 600 to 540", "count 560 to 680", "height 3.16 to 3.56"]);
+    revised.apply(&mut plan, &revised.absent);
+    assert_eq!((plan.lots[0].axle_load, plan.lots[11].count, plan.lots[17].weight), (Some(0.8), Some(0), None));
+
+    let short = propose(&plan, b"Booking;Qty\nbk-4101;10\nBK-4102;many\n", &Choices::default()).unwrap();
+    assert_eq!((&short.bookings[0].changes[..], short.absent.first()), (&["count 540 to 10".to_owned()][..], Some(&2)));
+}
+
+#[test]
+fn units_and_separators_are_read_from_what_the_file_shows() {
+    let car = (2, 4.284, 1.789, Some(1.3));
+    for text in [
+        "Qty,Length (mm),Width (mm),Weight (kg)\n2,\"4,284\",\"1,789\",\"1,300\"",
+        "Qty;Length (m);Width (m);Weight (t)\n2;4,284;1,789;1,3",
+        "Qty;Length;Width;Weight\n2;4 284;1'789;1.300,0",
+        "Qty,Length,Width,Weight\n2,428.4,178.9,1.3",
+        "QTY|LengthMM|width_mm|Total weight in kg\n2|4284|1789|2600",
+        "Qty,Length,Width,Weight\n,m,m,t\n2,4.284,1.789,1.3",
+        "sep=;\nNumber of seats;Units;L;W;Unit weight;Total weight;Power\n5;2;4.284 m;1789mm;1.3t;2.6t;110\nTotal;2",
+    ] {
+        assert_eq!(figures(text), car, "{text}");
+    }
+    assert_eq!(figures("Length,Width\n14,6"), (1, 4.2672, 1.8288, None));
+    assert_eq!(figures("Qty,L (m),W (m),Weight (t)\n600,4.28,1.79,780"), (600, 4.28, 1.79, Some(1.3)));
+    assert_eq!(figures("Qty,L (m),W (m)\n\"1,200\",4.28,1.79").0, 1_200);
+}
+
+#[test]
+fn what_is_ambiguous_or_wrong_is_named() {
+    for (text, message) in [
+        ("L (m),W (m),Weight\n4.3,1.8,2900", "it could be kg or lb"),
+        ("L,W\n400,100", "states no length unit"),
+        ("Qty;L (m);W (m)\n1.000;4;2", "A2: \"1.000\" is ambiguous"),
+        ("L (m),W (m),H (m)\n4,28,1,79,1,46", "more cells than the header"),
+        ("Ref,L (m),W (m)\nA,4,2\na,5,2", "A3: booking a is in row 2 too"),
+        ("L (m),W (m),Weight (t)\n4,2,1300", "C2: 1300 t is not a possible weight"),
+        ("L (m),W (m),POL,POD\n4,2,USBAL,DEBRV", "D2: the discharge port DEBRV is not after"),
+        ("Name,L (m),W (m)\n\"Van,4,2\nCar,4,2\n", "row 2: a quotation mark"),
+        ("Name,Size\nCar,4", "no column for the length"),
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(error.contains(message), "{text}: {error}");
+    }
+    let (length_unit, weight_unit) = (Some(LengthUnit::In), Some(WeightUnit::Lb));
+    let choices =
+        Choices { columns: vec![(Field::Length, Some("size".into()))], length_unit, weight_unit, sheet: None };
+    let lot = read_with(b"Size,W,Weight\n170,70,2900", &choices).unwrap().remove(0);
+    assert_eq!((lot.id.as_str(), lot.length, lot.weight), ("L1", 4.318, Some(1.315418)));
+}
+
+fn ods(rows: &str) -> Vec<u8> {
+    let content = format!(
+        r#"<office:document-content><office:body><office:spreadsheet><table:table table:name="S">{rows}</table:table></office:spreadsheet></office:body></office:document-content>"#
+    );
+    let mut package = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in [
+        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+        ("META-INF/manifest.xml", "<manifest:manifest/>"),
+        ("content.xml", &content),
+    ] {
+        package.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        package.write_all(text.as_bytes()).unwrap();
+    }
+    package.finish().unwrap().into_inner()
+}
+
+#[test]
+fn an_ods_file_is_read_and_one_that_would_fill_memory_is_refused() {
+    let row = |cells: [&str; 2], repeats: u32| {
+        let cell = |text| {
+            format!(
+                r#"<table:table-cell office:value-type="string" table:number-columns-repeated="{repeats}"><text:p>{text}</text:p></table:table-cell>"#
+            )
+        };
+        format!(
+            r#"<table:table-row table:number-rows-repeated="{repeats}">{}</table:table-row>"#,
+            cells.map(cell).concat()
+        )
+    };
+    let list = |repeats| ods(&(row(["Length (m)", "Width (m)"], 1) + &row(["4,5", "1,8"], repeats)));
+    assert_eq!(read_with(&list(1), &Choices::default()).unwrap()[0].length, 4.5);
+    assert!(read_with(&list(5_000), &Choices::default()).unwrap_err().contains("10,000,000 cells"));
+}
+
+#[test]
+fn two_sheets_of_bookings_are_asked_about() {
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    for (name, length) in [("Monday", 4.0), ("Tuesday", 5.0)] {
+        let sheet = workbook.add_worksheet().set_name(name).unwrap();
+        sheet.write_row(0, 0, ["L (m)", "W (m)"]).unwrap().write_row(1_000_000, 0, [length, 2.0]).unwrap();
+    }
+    let bytes = workbook.save_to_buffer().unwrap();
+    assert!(matches!(propose(&sample_ship(), &bytes, &Choices::default()), Err(ListError::SeveralSheets(_))));
+    assert_eq!(
+        read_with(&bytes, &Choices { sheet: Some("tuesday".into()), ..Choices::default() }).unwrap()[0].length,
+        5.0
+    );
+}

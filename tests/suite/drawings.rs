@@ -1,0 +1,105 @@
+use std::f64::consts::PI;
+
+use deckplan::import::drawing::{Drawing, DrawingError, Outlines};
+use deckplan::model::Ship;
+use deckplan::progress::Progress;
+
+use crate::support::*;
+
+fn outlines(bytes: &[u8], unit: Option<f64>, layers: &[&str]) -> Result<Outlines, DrawingError> {
+    let layers: Vec<_> = layers.iter().map(ToString::to_string).collect();
+    Drawing::read(bytes)?.trace(unit, &Progress::default())?.outlines(&layers, &Progress::default())
+}
+
+fn ship(bytes: &[u8], unit: Option<f64>, layers: &[&str]) -> Result<Ship, DrawingError> {
+    outlines(bytes, unit, layers)?.ship("Drawn")
+}
+
+/// From group codes and values with spaces between them.
+fn dxf(blocks: &str, entities: &str) -> Vec<u8> {
+    let words = format!("0 SECTION 2 BLOCKS {blocks} 0 ENDSEC 0 SECTION 2 ENTITIES {entities} 0 ENDSEC 0 EOF");
+    words.split_whitespace().flat_map(|word| [word, "\n"]).collect::<String>().into_bytes()
+}
+
+fn lines(points: &[(f64, f64)]) -> String {
+    points
+        .windows(2)
+        .map(|ends| format!("0 LINE 10 {} 20 {} 11 {} 21 {} ", ends[0].0, ends[0].1, ends[1].0, ends[1].1))
+        .collect()
+}
+
+fn areas(blocks: &str, entities: &str) -> Vec<f64> {
+    ship(&dxf(blocks, entities), Some(1.0), &[]).unwrap().decks.iter().map(|deck| deck.outline.area()).collect()
+}
+
+#[test]
+fn one_deck_drawn_five_ways_is_the_same_deck() {
+    for (name, unit, layers) in [
+        ("polyline-mm.dxf", None, &[][..]),
+        ("loose-lines-far-away.dxf", None, &[]),
+        ("binary-inches.dxf", None, &[]),
+        ("framed-gbk.dxf", None, &["甲板", "支柱"]),
+        ("no-units.dxf", Some(0.001), &[]),
+    ] {
+        let ship = ship(&fixture_bytes(name), unit, layers).unwrap();
+        assert_eq!(
+            ship.decks.iter().map(|deck| deck.size_text()).collect::<Vec<_>>(),
+            ["4,230.1 m², 162.40 × 28.00 m, 19 obstacles of 56.52 m²"],
+            "{name}"
+        );
+        assert!(ship.decks[0].outline.bounds().centre().abs().cmplt((100.0, 1.0).into()).all(), "{name}");
+    }
+    assert_eq!(ship(&fixture_bytes("no-units.dxf"), None, &[]), Err(DrawingError::NoUnits));
+    assert!(
+        matches!(ship(&fixture_bytes("framed-gbk.dxf"), None, &[]), Err(DrawingError::Nested(layers)) if layers.len() == 3)
+    );
+}
+
+#[test]
+fn curves_have_their_true_areas() {
+    let quarter = format!(
+        "0 SPLINE 71 2 {} 41 1 41 {} 41 1 10 10 20 0 30 0 10 10 20 10 30 0 10 0 20 10 30 0",
+        "40 0 40 0 40 0 40 1 40 1 40 1",
+        0.5_f64.sqrt()
+    );
+    let on_circle = (0..16)
+        .map(|step| f64::from(step) * PI / 8.0)
+        .map(|angle| format!("11 {} 21 {} 31 0 ", 10.0 * angle.cos(), 10.0 * angle.sin()));
+    for (entities, area) in [
+        (format!("0 ELLIPSE 10 0 20 0 11 6 21 8 40 0.5 41 0 42 {}", 2.0 * PI), 50.0 * PI),
+        (format!("{quarter} {}", lines(&[(0.0, 10.0), (0.0, 0.0), (10.0, 0.0)])), 25.0 * PI),
+        (format!("0 SPLINE 70 1 71 3 {}", on_circle.collect::<String>()), 100.0 * PI),
+        ("0 LWPOLYLINE 70 1 10 0 20 0 42 1 10 20 20 0".into(), 50.0 * PI),
+    ] {
+        let found = areas("", &entities);
+        assert!(found.len() == 1 && (found[0] - area).abs() < 0.1, "{entities}: {found:?}");
+    }
+}
+
+#[test]
+fn blocks_nest_mirror_and_repeat() {
+    let blocks = format!(
+        "0 BLOCK 2 A {} 0 ENDBLK 0 BLOCK 2 B 0 INSERT 2 a 41 -2 70 3 44 10 0 ENDBLK",
+        lines(&[(0.0, 0.0), (2.0, 0.0), (0.0, 1.0), (0.0, 0.0)])
+    );
+    assert_eq!(areas(&blocks, "0 INSERT 2 B 42 3 50 90"), [6.0; 3]);
+    let endless = dxf("0 BLOCK 2 A 0 INSERT 2 B 0 ENDBLK 0 BLOCK 2 B 0 INSERT 2 A 0 ENDBLK", "0 INSERT 2 A");
+    assert_eq!(ship(&endless, Some(1.0), &[]), Err(DrawingError::BlockInItself("A".into())));
+    assert!(matches!(
+        ship(&dxf(&blocks, "0 INSERT 2 A 70 30000 71 30000"), Some(1.0), &[]),
+        Err(DrawingError::TooLarge(_))
+    ));
+}
+
+#[test]
+fn loose_lines_close_past_doubles_and_branches_and_a_gap_is_measured() {
+    let outline = [(0.0, 0.0), (5.0, 0.0), (10.0, 0.0), (10.0, 4.0), (5.0, 4.0), (0.0, 4.0), (0.0, 0.003)];
+    let clutter = lines(&[(5.0, 0.0), (5.0, 4.0), (5.0, 9.0)]) + &lines(&outline[..3]);
+    assert_eq!(areas("", &(lines(&outline) + &clutter)), [40.0]);
+
+    let drawing = dxf("", &(lines(&outline[..6]) + &lines(&[(0.0, 4.0), (0.0, 0.25)]) + "0 HATCH 8 0 0 TEXT 1 Deck"));
+    let open = outlines(&drawing, Some(1.0), &[]).unwrap();
+    assert!(open.ship("") == Err(DrawingError::NoOutline) && open.remarks()[0].contains("0.25 m from the next"));
+    let tracing = Drawing::read(&drawing).unwrap().trace(Some(1.0), &Progress::default()).unwrap();
+    assert_eq!(tracing.passed_over_text().unwrap(), "Passed over: 1 HATCH, 1 TEXT.");
+}

@@ -1,0 +1,17 @@
+//! All tests of behaviour, in one program so that it is linked once.
+
+mod bookings;
+mod command_line;
+mod day;
+mod drawings;
+mod files;
+mod fill;
+mod gestures;
+mod mutations;
+mod reports;
+mod routes;
+mod rules;
+mod ship_editor;
+mod support;
+mod walk;
+mod window;

@@ -1,0 +1,163 @@
+use std::io::Cursor;
+
+use calamine::{Data, Reader};
+use deckplan::format::{read_plan, samples};
+use deckplan::geometry::Bounds;
+use deckplan::model::Plan;
+use deckplan::progress::Progress;
+use deckplan::report::{Checked, ExportFormat, Paper, ReportFormat};
+use resvg::usvg;
+
+use crate::support::driver::Driver;
+use crate::support::*;
+
+fn checked(plan: Plan) -> Checked {
+    Checked::new(plan, &Progress::default()).unwrap()
+}
+
+fn export(plan: &Checked, format: ExportFormat, leg: Option<usize>) -> Vec<u8> {
+    plan.export(format, leg, Paper::A3, &Progress::default()).unwrap().bytes
+}
+
+fn report(plan: &Checked, format: ReportFormat) -> Vec<u8> {
+    plan.overlap_report(format, Paper::A4, &Progress::default()).unwrap().bytes
+}
+
+fn text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap()
+}
+
+fn sheet(workbook: &[u8], name: &str) -> Vec<Vec<Data>> {
+    let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(workbook)).unwrap();
+    assert!(book.worksheet_formula(name).unwrap().used_cells().next().is_none());
+    book.worksheet_range(name).unwrap().rows().map(<[Data]>::to_vec).collect()
+}
+
+fn records(bytes: &[u8]) -> Vec<csv::StringRecord> {
+    csv::Reader::from_reader(bytes).records().map(Result::unwrap).collect()
+}
+
+#[test]
+fn totals_agree_across_the_window_and_every_format() {
+    let plan = checked(samples::example_plan());
+    let mut window = Driver::on(plan.plan().clone());
+    for (leg, name, units, tonnes) in [(None, "All cargo", 3_736, 7_772.2), (Some(1), "Leaving DEBRV", 1_668, 2_931.8)]
+    {
+        let (count, weight) = (deckplan::wording::thousands(units), deckplan::wording::tonnes(tonnes));
+        window.press(name).expect(&count).expect(&weight);
+
+        let list = records(&export(&plan, ExportFormat::Csv, leg));
+        let listed: f64 = list.iter().map(|unit| unit[14].parse::<f64>().unwrap()).sum();
+        assert!(list.len() == units && (listed - tonnes).abs() < 0.01);
+        let workbook = export(&plan, ExportFormat::Xlsx, leg);
+        assert_eq!(sheet(&workbook, "Units").iter().filter(|row| matches!(row[8], Data::Float(_))).count(), units);
+        assert!(
+            sheet(&workbook, "Load by discharge")
+                .last()
+                .unwrap()
+                .ends_with(&[Data::Float(units as f64), Data::Float(tonnes)])
+        );
+
+        let line = format!("{count} units, {weight}");
+        assert!(text(export(&plan, ExportFormat::Svg, leg)).contains(&line));
+        let drawing = dxf::Drawing::load(&mut &export(&plan, ExportFormat::Dxf, leg)[..]).unwrap();
+        assert_eq!(drawing.entities().filter(|entity| entity.common.layer.starts_with("CARGO_")).count(), units);
+        assert!(
+            drawing
+                .entities()
+                .any(|entity| matches!(&entity.specific, dxf::entities::EntityType::Text(text) if text.value == line))
+        );
+        let pdf = lopdf::Document::load_mem(&export(&plan, ExportFormat::Pdf, leg)).unwrap();
+        let first_page: String = pdf.extract_text(&[1]).unwrap().split_whitespace().collect();
+        assert!(pdf.get_pages().len() == 13 && first_page.contains(&line.replace(' ', "")), "{first_page}");
+    }
+    let on_departure = [
+        Data::String("Leaving GBSOU".into()),
+        Data::String("All decks".into()),
+        Data::Float(3_736.0),
+        Data::Float(7_772.2),
+    ];
+    assert!(
+        sheet(&export(&plan, ExportFormat::Xlsx, None), "Weights and centres")
+            .iter()
+            .any(|row| row.starts_with(&on_departure))
+    );
+}
+
+#[test]
+fn centres_are_weighted_means() {
+    let mut plan = barge(&[(10.0, -2.0, 0.0), (40.0, 5.0, 0.0)]);
+    (deck_mut(&mut plan).floor, lot_mut(&mut plan, 0).weight, lot_mut(&mut plan, 0).height) =
+        (Some(10.0), Some(1.0), Some(1.5));
+    let heavy =
+        plan.add_lot(deckplan::model::Lot { id: "heavy".into(), weight: Some(2.0), height: Some(3.0), ..car() });
+    plan.place(0, heavy, [deckplan::geometry::Pose::new(25.0, 0.5, 0.0)]);
+    let rows = sheet(&export(&checked(plan), ExportFormat::Xlsx, None), "Weights and centres");
+    assert_eq!(rows.last().unwrap()[6..9], [25.0, 1.0, 10.9].map(Data::Float));
+}
+
+#[test]
+fn every_form_of_the_report_holds_the_verdict_the_findings_and_what_was_not_checked() {
+    let plan = checked(read_plan(&fixture("one-of-each.ron")).unwrap());
+    let workbook = report(&plan, ReportFormat::Xlsx);
+    let cells = ["Verdict", "Findings", "Not checked"]
+        .map(|name| sheet(&workbook, name).concat().iter().map(Data::to_string).collect::<String>());
+    let pdf = lopdf::Document::load_mem(&report(&plan, ReportFormat::Pdf)).unwrap();
+    let pages = pdf.extract_text(&pdf.get_pages().into_keys().collect::<Vec<_>>()).unwrap();
+    for form in [ReportFormat::Html, ReportFormat::Csv, ReportFormat::Json]
+        .map(|format| text(report(&plan, format)))
+        .into_iter()
+        .chain([cells.concat(), pages])
+    {
+        let form: String = form.split_whitespace().collect();
+        for part in ["8findings,2rulesnotchecked", "3.14m²,1.804mdeep", "lotvanhasnoaxleload"] {
+            assert!(form.contains(part), "{part} is not in {form}");
+        }
+    }
+    let page = text(report(&plan, ReportFormat::Html));
+    assert_eq!((page.matches("<svg").count(), page.contains("src="), page.contains("href=")), (1 + 8, false, false));
+}
+
+#[test]
+fn users_text_stays_text() {
+    let mut plan = barge(&[(10.0, 0.0, 0.0), (11.0, 0.0, 0.0)]);
+    let markup = "</text><script>&\u{1}%%d";
+    (lot_mut(&mut plan, 0).id, lot_mut(&mut plan, 0).name) = ("=1+2".into(), Some(markup.into()));
+    (plan.name, deck_mut(&mut plan).id) = (Some(markup.into()), "x;@<b>".into());
+    let plan = checked(plan);
+    for page in [text(report(&plan, ReportFormat::Html)), text(export(&plan, ExportFormat::Svg, None))] {
+        assert!(!page.contains("<script") && !page.contains("<b>") && page.contains("script"));
+    }
+    usvg::Tree::from_data(&export(&plan, ExportFormat::Svg, None), &usvg::Options::default()).unwrap();
+    let unit = &records(&export(&plan, ExportFormat::Csv, None))[0];
+    assert_eq!((&unit[1], &unit[5]), ("'=1+2", "x;'@<b>"));
+    assert_eq!(sheet(&export(&plan, ExportFormat::Xlsx, None), "Units")[1][1], Data::String("=1+2".into()));
+    assert!(export(&plan, ExportFormat::Png, None).starts_with(b"\x89PNG"));
+}
+
+#[test]
+fn a_letter_that_no_font_has_is_reported() {
+    let plan = checked(Plan { name: Some("Voyage \u{10FF00}".into()), ..barge(&[]) });
+    assert!(
+        plan.export(ExportFormat::Pdf, None, Paper::Letter, &Progress::default())
+            .unwrap()
+            .warning
+            .unwrap()
+            .contains('\u{10FF00}')
+    );
+}
+
+#[test]
+fn no_label_lies_over_another() {
+    let drawing =
+        dxf::Drawing::load(&mut &export(&checked(samples::example_plan()), ExportFormat::Dxf, None)[..]).unwrap();
+    let plates = drawing.entities().filter_map(|entity| match &entity.specific {
+        dxf::entities::EntityType::LwPolyline(line) if entity.common.layer == "LABELS" && line.is_closed() => {
+            Some(Bounds::of(line.vertices.iter().map(|vertex| (vertex.x, vertex.y).into())))
+        }
+        _ => None,
+    });
+    let plates: Vec<_> = plates.collect();
+    assert!(plates.len() > 40);
+    assert!(plates.iter().enumerate().all(|(index, plate)| !plates[..index].iter().any(|other| other.meets(*plate))));
+}

@@ -1,0 +1,207 @@
+//! Seeded ships, voyages and stows, for the tests and the benchmarks.
+
+use std::sync::Arc;
+
+use deckplan::check::Inspection;
+use deckplan::format::samples::CATALOGUE;
+use deckplan::geometry::{Bounds, Point, Pose, Ring, direction, point, round_to_mm};
+use deckplan::model::*;
+use fastrand::Rng;
+
+pub fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    round_to_mm(low + (high - low) * rng.f64())
+}
+
+pub fn rectangle(x: f64, y: f64, length: f64, width: f64) -> Ring {
+    Ring::rectangle(Bounds { min: point(x, y), max: point(x + length, y + width).map(round_to_mm) }).unwrap()
+}
+
+pub fn class(id: &str) -> Lot {
+    CATALOGUE.iter().find(|class| class.id == id).unwrap().clone()
+}
+
+/// A tapered bow, a notch in the side, a casing aft and two rows of pillars.
+pub fn deck(rng: &mut Rng, id: usize, length: f64, half: f64) -> Deck {
+    let (taper, bluntness) = (length * between(rng, 0.15, 0.3), between(rng, 1.8, 3.0));
+    let bow = (0..=12)
+        .map(|step| f64::from(step) / 12.0)
+        .map(|t| point(length - taper * (1.0 - t), half - (half - 2.0) * t.powf(bluntness)));
+    let bow: Vec<Point> = bow.map(|p| p.map(round_to_mm)).collect();
+    let notch = length * between(rng, 0.15, 0.3);
+    let starboard =
+        [(0.0, -half), (notch, -half), (notch, 1.5 - half), (notch + 5.0, 1.5 - half), (notch + 5.0, -half)];
+    let points = starboard
+        .into_iter()
+        .map(Point::from)
+        .chain(bow.iter().map(|p| point(p.x, -p.y)))
+        .chain(bow.iter().rev().copied());
+    let mut deck = Deck::new((id + 1).to_string(), Ring::new(points.chain([point(0.0, half)]).collect()).unwrap());
+    deck.obstacles
+        .push(Obstacle { id: "Casing".into(), outline: rectangle(length * 0.06, half - 5.0, length * 0.07, 5.0) });
+    let (spacing, row) = (between(rng, 11.0, 15.0), half * between(rng, 0.3, 0.4));
+    for step in 1..((length - taper) / spacing) as u32 {
+        for (side, y) in [("P", row), ("S", -row - 0.6)] {
+            deck.obstacles.push(Obstacle {
+                id: format!("{side}{step}"),
+                outline: rectangle(f64::from(step) * spacing, y, 0.6, 0.6),
+            });
+        }
+    }
+    deck
+}
+
+/// Ramps on the centreline join each deck to the next. The main deck is tall and strong, and some others less so.
+pub fn ship(rng: &mut Rng, decks: usize, length: f64) -> Ship {
+    let (half, main, trunk) = (between(rng, 13.0, 19.0), decks / 3, length * between(rng, 0.35, 0.5));
+    let mut ship = Ship { name: "Generated".into(), ..Ship::default() };
+    let mut floor = 3.0;
+    for index in 0..decks {
+        let mut deck = deck(rng, index, length, half);
+        let (height, load) = match index.abs_diff(main) {
+            0 => (5.0, 3.0),
+            1 if rng.bool() => (3.4, 1.0),
+            _ => [(2.2, 0.3), (2.2, 0.3), (1.9, 0.22)][rng.usize(..3)],
+        };
+        deck.limits = Limits { clear_height: Some(height), max_load: Some(load), max_axle_load: Some(15.0 * load) };
+        deck.floor = Some(floor);
+        floor = round_to_mm(floor + height + 0.35);
+        deck.holes.push(rectangle(trunk, -2.25, 20.0, 4.5));
+        ship.decks.push(deck);
+    }
+    let end = |deck: usize, landing| RampEnd { deck: (deck + 1).to_string(), landing };
+    let ramp = |id: String, from, to| Ramp {
+        id,
+        from,
+        to,
+        max_weight: Some(100.0),
+        clear_height: Some(5.0),
+        width: Some(4.5),
+    };
+    ship.ramps.push(ramp("Stern".into(), end(main, rectangle(0.0, -9.0, 7.0, 7.0)), None));
+    for upper in 1..decks {
+        let (foot, head) = (rectangle(trunk - 6.0, -2.25, 6.0, 4.5), rectangle(trunk + 20.0, -2.25, 6.0, 4.5));
+        ship.ramps.push(ramp(format!("{upper}-{}", upper + 1), end(upper - 1, foot), Some(end(upper, head))));
+    }
+    ship
+}
+
+/// Books cars and heavy cargo until, on the fullest leg, their slots take `share` of the deck area; no kind of
+/// cargo takes more than that of the area that can bear it. If `mixed`, a port may both load and discharge.
+pub fn voyage(rng: &mut Rng, ship: Ship, ports: usize, share: f64, mixed: bool) -> Plan {
+    let mut plan = Plan::new(ship);
+    plan.ports = Arc::new((0..ports).map(|port| Port::new(format!("P{port}"))).collect());
+    for number in 0..200 {
+        let (load, discharge) = if mixed {
+            let load = rng.usize(..ports - 1);
+            (load, rng.usize(load + 1..ports))
+        } else {
+            (rng.usize(..ports / 2), rng.usize(ports / 2..ports))
+        };
+        let class = &CATALOGUE[if rng.f64() < 0.7 { rng.usize(..12) } else { rng.usize(12..CATALOGUE.len()) }];
+        let (length, count) = (
+            between(rng, 0.95, 1.05) * class.length,
+            if class.length < 5.5 && class.width < 2.1 { rng.u32(80..600) } else { rng.u32(4..30) },
+        );
+        let (load, discharge) = (Some(plan.ports[load].id.clone()), Some(plan.ports[discharge].id.clone()));
+        plan.add_lot(Lot {
+            id: format!("B{number}"),
+            length: round_to_mm(length),
+            count: Some(count),
+            load,
+            discharge,
+            footprint: None,
+            ..class.clone()
+        });
+    }
+
+    let inspection = Inspection::new(plan.clone());
+    let (areas, vehicles) =
+        (inspection.decks().map(|deck| deck.site().usable().area()).collect::<Vec<_>>(), inspection.vehicles());
+    let roads = deckplan::check::route::Roads::default();
+    let bears = |lot: usize| {
+        (0..)
+            .zip(deckplan::fill::bearing_areas(&inspection, &roads, lot))
+            .fold(0_u32, |set, (deck, area)| set | u32::from(area > 0.0) << deck)
+    };
+    let sets: Vec<_> = (0..vehicles.len()).map(bears).collect();
+    let mut booked: Vec<(usize, u32)> = Vec::new();
+    for lot in (0..vehicles.len()).filter(|&lot| sets[lot] != 0) {
+        let room = |set: u32, leg: usize| {
+            let area: f64 = (0..areas.len()).filter(|deck| set >> deck & 1 == 1).map(|deck| areas[deck]).sum();
+            let within =
+                booked.iter().filter(|&&(other, _)| sets[other] & !set == 0 && vehicles[other].legs.includes(leg));
+            share * area - within.map(|&(other, count)| f64::from(count) * vehicles[other].slot_area).sum::<f64>()
+        };
+        let wider = sets.iter().copied().filter(|set| sets[lot] & !set == 0);
+        let least = wider
+            .flat_map(|set| (vehicles[lot].legs.first..=vehicles[lot].legs.last).map(move |leg| (set, leg)))
+            .map(|(set, leg)| room(set, leg))
+            .fold(f64::MAX, f64::min);
+        let wanted = plan.lots[lot].count.unwrap();
+        let count = wanted.min((least / vehicles[lot].slot_area) as u32);
+        booked.extend((count >= wanted.min(20)).then_some((lot, count)));
+    }
+    plan.lots =
+        Arc::new(booked.into_iter().map(|(lot, count)| Lot { count: Some(count), ..plan.lots[lot].clone() }).collect());
+    plan
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pattern {
+    Rows,
+    Diagonal,
+    /// Cars, trucks and concave excavators.
+    Mixed,
+}
+
+/// So many units in legal places on as many 200 m decks as they need, with one in a hundred then knocked askew.
+/// It has no ramps.
+pub fn full_ship(rng: &mut Rng, pattern: Pattern, units: usize) -> Plan {
+    let decks = (0..units / 350 + 1).map(|id| {
+        let limits = Limits { clear_height: Some(4.5), max_load: Some(3.0), max_axle_load: Some(45.0) };
+        Deck {
+            limits,
+            floor: Some(0.3 * id as f64),
+            holes: vec![rectangle(90.0, -2.25, 20.0, 4.5)],
+            ..deck(rng, id, 200.0, 18.5)
+        }
+    });
+    let mut plan = Plan::new(Ship { name: "Generated".into(), decks: decks.collect(), ..Ship::default() });
+    plan.lots = Arc::new(["RT43", "SMALL", "HATCH", "TIPPER", "EXCAVATOR"].map(class).into());
+    let empty = Inspection::new(plan.clone());
+
+    let (mut stow, heading) = (Vec::new(), if pattern == Pattern::Diagonal { 30.0 } else { 0.0 });
+    for deck in empty.decks() {
+        // Lane by lane, in a frame turned by the heading.
+        let mut across = -120.0;
+        while across < 20.0 {
+            let lot = if pattern == Pattern::Mixed && rng.u8(..8) == 0 { rng.usize(3..5) } else { deck.deck % 3 };
+            let (length, width) = (plan.lots[lot].length + 0.3, plan.lots[lot].width + 0.1);
+            let along = (-4..(210.0 / length) as i32)
+                .map(|step| direction(heading).rotate(point(f64::from(step) * length, across + width / 2.0)));
+            let poses = along
+                .map(|at| Pose { at, heading }.rounded())
+                .filter(|&pose| deck.structure_admits(empty.vehicles()[lot].at(pose)));
+            stow.extend(poses.map(|pose| Stowed::new(deck.deck, lot, pose)));
+            across += width;
+        }
+    }
+    stow.truncate(units);
+    for stowed in stow.iter_mut().filter(|_| rng.u8(..100) == 0).collect::<Vec<_>>() {
+        let knock = point(between(rng, -1.5, 1.5), between(rng, -1.2, 1.2));
+        stowed.unit.pose =
+            Pose { at: stowed.unit.pose.at + knock, heading: heading + between(rng, -20.0, 20.0) }.rounded();
+    }
+    let used = stow.last().map_or(1, |last| last.deck + 1);
+    plan.add_copies(stow);
+    plan.set_ship(Ship { decks: plan.ship.decks[..used].to_vec(), ..Ship::clone(&plan.ship) }).unwrap();
+    plan
+}
+
+/// One deck, with the given lots and no units.
+pub fn plan_on(deck: Deck, lots: impl IntoIterator<Item = Lot>) -> Plan {
+    Plan {
+        lots: Arc::new(lots.into_iter().collect()),
+        ..Plan::new(Ship { name: "Test".into(), decks: vec![deck], ..Ship::default() })
+    }
+}
