@@ -36,12 +36,12 @@ pub(super) const BOLT: [Point; 6] =
     [point(0.22, 0.5), point(-0.36, -0.1), point(-0.04, -0.1), point(-0.22, -0.5), point(0.36, 0.1), point(0.04, 0.1)];
 
 pub(super) struct DeckPicture<'a> {
-    deck: DeckView<'a>,
+    pub deck: DeckView<'a>,
     /// The part of the deck that is shown, in metres.
     window: Bounds,
     /// Where the window's top left corner is on the sheet.
     corner: Point,
-    scale: f64,
+    pub scale: f64,
     pub labels: Labels,
 }
 

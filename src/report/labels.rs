@@ -7,7 +7,7 @@ const PADDING: Point = point(0.5, 0.15);
 
 /// Keeps track of the room that labels have taken within a frame.
 pub(super) struct Labels {
-    frame: Bounds,
+    pub frame: Bounds,
     taken: Vec<Bounds>,
 }
 
@@ -37,7 +37,10 @@ impl Labels {
     pub fn draw(&mut self, sheet: &mut Sheet, place: Bounds, at: Point, lines: &[String], font: Font, border: Colour) {
         let pen = Pen::solid(border, 0.12);
         if !place.contains(at) {
-            sheet.line(Layer::Labels, at, at.clamp(place.min, place.max), Pen { width: 0.2, ..pen });
+            // The white edge lifts the line off the hatching that it crosses.
+            for pen in [Pen::solid(WHITE, 0.7), Pen::solid(border, 0.22)] {
+                sheet.line(Layer::Labels, at, at.clamp(place.min, place.max), pen);
+            }
         }
         sheet.rectangle(Layer::Labels, place, Some(WHITE.into()), Some(pen));
         for (line, row) in lines.iter().zip(0..) {

@@ -2,6 +2,7 @@
 //!
 //! Figures are laid out once as [`Table`]s and pictures once as sheets; each file format only renders those.
 
+mod block_labels;
 mod csv;
 mod deck_picture;
 mod dxf;

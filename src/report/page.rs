@@ -8,6 +8,8 @@ pub(super) const MARGIN: f64 = 10.0;
 const CELL_GAP: f64 = 2.5;
 /// No cell takes more lines than this, so that a row always fits a page.
 const MOST_LINES: usize = 24;
+/// In letter heights. A longer word may be broken.
+const LONGEST_WORD: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 pub enum Paper {
@@ -78,38 +80,44 @@ impl Flow {
         self.y += self.font_size * 0.3;
     }
 
+    /// Figures are never broken over lines: a table too wide for that goes on below, with its first column again.
     pub fn table(&mut self, table: &Table) {
-        let (plain, bold) = (Font::plain(self.font_size), Font::bold(self.font_size));
         self.heading(&table.title);
         if table.rows.is_empty() {
-            return self.paragraph("None.", plain.coloured(GREY));
+            return self.paragraph("None.", Font::plain(self.font_size).coloured(GREY));
         }
-        let texts: Vec<Vec<String>> =
-            table.all_rows().map(|row| row.iter().map(ToString::to_string).collect()).collect();
-        let natural = |column: usize| {
-            texts
-                .iter()
-                .map(|row| &row[column])
-                .chain([&table.columns[column]])
-                .map(|text| bold.width(text))
-                .fold(0.0, f64::max)
-        };
-        let room = self.area.size().x - CELL_GAP * (table.columns.len() - 1) as f64;
-        let widths = share_out((0..table.columns.len()).map(natural).collect(), room);
-        let columns: Vec<_> =
-            widths.into_iter().enumerate().map(|(column, width)| (width, table.is_numeric(column))).collect();
-
-        self.row(&table.columns, &columns, bold, Pen::solid(INK, 0.2), None);
-        for (index, row) in texts.iter().enumerate() {
-            let font = if index < table.rows.len() { plain } else { bold };
-            self.row(row, &columns, font, Pen::solid(PALE, 0.1), Some(&table.columns));
+        let all: Vec<_> = (0..table.columns.len()).map(|index| Column::of(table, index, self.font_size)).collect();
+        let mut parts = vec![vec![&all[0]]];
+        for column in &all[1..] {
+            match parts.last_mut() {
+                Some(part) if part.len() == 1 || spare(part, self.area) >= CELL_GAP + column.least => part.push(column),
+                _ => parts.push(vec![&all[0], column]),
+            }
         }
-        self.y += 0.5;
+        for part in parts {
+            self.columns(&part, table.rows.len());
+            self.y += 1.0;
+        }
         table.notes.iter().for_each(|note| self.paragraph(note, Font::plain(self.font_size * 0.9).coloured(GREY)));
     }
 
+    /// Rows after the `plain` ones are totals.
+    fn columns(&mut self, columns: &[&Column], plain: usize) {
+        let wanted = columns.iter().map(|column| column.natural - column.least).collect();
+        let extra = share_out(wanted, spare(columns, self.area).max(0.0));
+        let layout: Vec<_> =
+            columns.iter().zip(extra).map(|(own, extra)| (own.least + extra, own.is_numeric)).collect();
+        let cells = |row: usize| columns.iter().map(|column| column.texts[row].as_str()).collect::<Vec<_>>();
+        let (header, bold) = (cells(0), Font::bold(self.font_size));
+        self.row(&header, &layout, bold, Pen::solid(INK, 0.2), None);
+        for row in 1..columns[0].texts.len() {
+            let font = if row <= plain { Font::plain(self.font_size) } else { bold };
+            self.row(&cells(row), &layout, font, Pen::solid(PALE, 0.1), Some(&header));
+        }
+    }
+
     /// `columns` holds each one's width, and whether it is flush right. `header` is repeated on a new sheet.
-    fn row(&mut self, cells: &[String], columns: &[(f64, bool)], font: Font, rule: Pen, header: Option<&[String]>) {
+    fn row(&mut self, cells: &[&str], columns: &[(f64, bool)], font: Font, rule: Pen, header: Option<&[&str]>) {
         let wrapped: Vec<_> = cells.iter().zip(columns).map(|(text, &(width, _))| font.wrap(text, width)).collect();
         let lines = wrapped.iter().map(Vec::len).max().unwrap_or(1).min(MOST_LINES);
         let height = font.line_height() * lines as f64 + 0.8;
@@ -130,7 +138,38 @@ impl Flow {
     }
 }
 
-/// Narrows the widest columns, and no others, until all fit in `room`.
+/// One column of a table, measured.
+struct Column {
+    /// The header first.
+    texts: Vec<String>,
+    is_numeric: bool,
+    /// With every cell on one line.
+    natural: f64,
+    /// With no figure and no ordinary word broken.
+    least: f64,
+}
+
+impl Column {
+    fn of(table: &Table, index: usize, font_size: f64) -> Self {
+        let cells = table.all_rows().map(|row| row[index].to_string());
+        let texts: Vec<_> = [table.columns[index].clone()].into_iter().chain(cells).collect();
+        let width = |text: &str| Font::bold(font_size).width(text);
+        let longest_word = texts.iter().flat_map(|text| text.split(' ')).map(width).fold(0.0, f64::max);
+        Self {
+            is_numeric: table.is_numeric(index),
+            natural: texts.iter().map(|text| width(text)).fold(0.0, f64::max),
+            least: longest_word.min(LONGEST_WORD * font_size),
+            texts,
+        }
+    }
+}
+
+/// What is left of an area's width with each column at its least.
+fn spare(columns: &[&Column], area: Bounds) -> f64 {
+    area.size().x + CELL_GAP - columns.iter().map(|column| column.least + CELL_GAP).sum::<f64>()
+}
+
+/// Narrows the widest, and no others, until all fit in `room`.
 fn share_out(widths: Vec<f64>, room: f64) -> Vec<f64> {
     let mut sorted = widths.clone();
     sorted.sort_by(f64::total_cmp);
@@ -138,7 +177,7 @@ fn share_out(widths: Vec<f64>, room: f64) -> Vec<f64> {
     for (index, width) in sorted.iter().enumerate() {
         let even = left / (sorted.len() - index) as f64;
         if *width > even {
-            return widths.iter().map(|width| width.min(even.max(1.0))).collect();
+            return widths.iter().map(|width| width.min(even)).collect();
         }
         left -= width;
     }

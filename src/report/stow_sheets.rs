@@ -3,17 +3,14 @@
 use itertools::Itertools;
 
 use super::deck_picture::{BOLT, DeckPicture, KEEP_CLEAR, LANDING, STOWED_PANEL, STRUCTURE, cargo_fill};
-use super::labels::Labels;
 use super::page::{Flow, MARGIN, add_footers};
 use super::sheet::{Fill, Font, GREY, INK, Layer, Pen, RED, Sheet, WHITE};
 use super::table::row;
-use super::{Cell, Checked, Paper, Table, findings, today, totals};
+use super::{Cell, Checked, Paper, Table, block_labels, findings, today, totals};
 use crate::geometry::{Bounds, Point, point};
 use crate::summary::{self, Block, ColourBy, Legend, Tally};
 use crate::wording::{counted, one_line};
 
-/// Blocks past these are listed in the deck's table, but have no room for a label.
-const MOST_LABELS: usize = 300;
 const MOST_LEGEND_ENTRIES: usize = 20;
 
 pub(super) struct StowPlan<'a> {
@@ -82,7 +79,8 @@ impl<'a> StowPlan<'a> {
         let mut sheet = Sheet { scale, ..Sheet::new(size) };
         let mut corner = point(MARGIN + captions, MARGIN + ruler);
         for (row, &deck) in order.iter().enumerate() {
-            let picture = self.draw_deck(&mut sheet, deck, corner, scale, Font::plain((2.1 * unit).max(1.7)), false);
+            let mut picture = self.draw_deck(&mut sheet, deck, corner, scale);
+            block_labels::in_place(&mut picture, &mut sheet, &self.blocks[deck], Font::plain((2.1 * unit).max(1.7)));
             let height = self.window(deck).size().y * scale;
             let column = Bounds { min: point(MARGIN, corner.y), max: point(corner.x - 1.0, corner.y + height + gap) };
             let mut flow = Flow::new(sheet, column, 2.3 * unit);
@@ -120,9 +118,13 @@ impl<'a> StowPlan<'a> {
         let title = format!("Deck {}", self.checked.plan().ship.decks[deck].id);
         flow.paragraph(&title, Font::bold(7.0 * unit));
         flow.paragraph(&self.deck_facts(deck).join(" · "), Font::plain(3.4 * unit));
-        let corner = flow.take(window.size().y * scale + 16.0) + point(0.0, 3.0);
-        let picture = self.draw_deck(flow.sheet(), deck, corner, scale, Font::plain((2.8 * unit).max(2.0)), true);
-        picture.ruler(flow.sheet(), corner.y + window.size().y * scale + 2.0);
+        let (font, height) = (Font::plain((2.8 * unit).max(2.0)), window.size().y * scale);
+        let band = block_labels::band_height(font);
+        let corner = flow.take(height + 2.0 * band + 14.0) + point(0.0, 2.0 + band);
+        let mut picture = self.draw_deck(flow.sheet(), deck, corner, scale);
+        block_labels::numbered(&mut picture, flow.sheet(), &self.blocks[deck], font);
+        picture.name_panel_settings(flow.sheet());
+        picture.ruler(flow.sheet(), corner.y + height + band + 1.5);
 
         let (below, side) = (flow.y, 70.0 * unit.max(0.8));
         let column = Bounds { min: point(area.max.x - side, below + 4.0), max: area.max };
@@ -150,47 +152,15 @@ impl<'a> StowPlan<'a> {
             .collect()
     }
 
-    /// `numbered` blocks bear the numbers of the deck's table.
-    fn draw_deck(
-        &self,
-        sheet: &mut Sheet,
-        deck: usize,
-        corner: Point,
-        scale: f64,
-        font: Font,
-        numbered: bool,
-    ) -> DeckPicture<'_> {
-        let (plan, blocks) = (self.checked.plan(), &self.blocks[deck]);
+    fn draw_deck(&self, sheet: &mut Sheet, deck: usize, corner: Point, scale: f64) -> DeckPicture<'_> {
         let mut picture = DeckPicture::new(self.checked.inspection.deck(deck), self.window(deck), corner, scale);
         picture.structure(sheet);
         picture.hold_lines(sheet);
-        picture.cargo(sheet, blocks.iter().flat_map(|block| block.units.iter().copied()), |lot| {
+        picture.cargo(sheet, self.blocks[deck].iter().flat_map(|block| block.units.iter().copied()), |lot| {
             (cargo_fill(&self.legend, self.legend.of_lot[lot]), &self.legend.entry(lot).name)
         });
         picture.landings(sheet);
         picture.name_ramps_and_zones(sheet);
-        for (block, number) in blocks.iter().zip(1..).take(MOST_LABELS) {
-            let [full, short, count] = block.labels(plan);
-            let choices = match numbered {
-                true => [format!("{number}: {full}"), format!("{number}: {short}"), format!("{number}:")],
-                false => [full, short, count],
-            };
-            let (at, width) = (picture.on_sheet(block.heart), (block.bounds.size().x * scale).max(8.0 * font.size));
-            // A small block is not buried under its label. The deck's own sheet has room to name it.
-            let lot = &plan.lots[block.lot];
-            let drawn = block.units.len() as f64 * lot.length * lot.width * scale * scale;
-            let placed = choices.iter().enumerate().find_map(|(choice, text)| {
-                let lines = font.wrap(text, width);
-                let size = Labels::size(&lines, font);
-                let is_last_resort = choice == 2 && (numbered || block.units.len() > 1);
-                let suits = is_last_resort || choice < 2 && lines.len() <= 4 && size.x * size.y < 2.0 * drawn;
-                Some((picture.labels.find_room(at, size, 1).filter(|_| suits)?, lines))
-            });
-            placed.into_iter().for_each(|(place, lines)| picture.labels.draw(sheet, place, at, &lines, font, INK));
-        }
-        if numbered {
-            picture.name_panel_settings(sheet);
-        }
         picture
     }
 

@@ -1,9 +1,10 @@
 use std::io::Cursor;
+use std::sync::Arc;
 
 use calamine::{Data, Reader};
 use deckplan::format::{read_plan, samples};
-use deckplan::geometry::Bounds;
-use deckplan::model::Plan;
+use deckplan::geometry::{Bounds, Pose};
+use deckplan::model::{Deck, Lot, Plan, Port, Stowed};
 use deckplan::progress::Progress;
 use deckplan::report::{Checked, ExportFormat, Paper, ReportFormat};
 use resvg::usvg;
@@ -160,4 +161,22 @@ fn no_label_lies_over_another() {
     let plates: Vec<_> = plates.collect();
     assert!(plates.len() > 40);
     assert!(plates.iter().enumerate().all(|(index, plate)| !plates[..index].iter().any(|other| other.meets(*plate))));
+}
+
+#[test]
+fn no_figure_is_broken_over_lines_however_many_ports_there_are() {
+    let lots = (1..30).map(|port| Lot {
+        id: format!("L{port}"),
+        weight: Some(99.9),
+        load: Some("P0".into()),
+        discharge: Some(format!("P{port}")),
+        ..generate::class("RT43")
+    });
+    let mut plan = generate::plan_on(Deck::new("1", generate::rectangle(0.0, -5.0, 200.0, 10.0)), lots);
+    plan.ports = Arc::new((0..30).map(|port| Port::new(format!("P{port}"))).collect());
+    plan.add_copies((0..29).map(|lot| Stowed::new(0, lot, Pose::new(5.0 + 5.0 * lot as f64, 0.0, 0.0))));
+    let svg = text(export(&checked(plan), ExportFormat::Svg, None));
+    // From the one load port and from all; on the one deck and on all.
+    assert_eq!(svg.matches(">2,897.1<").count(), 4);
+    assert!(svg.contains(">P29<"));
 }
