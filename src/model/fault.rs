@@ -108,7 +108,7 @@ impl Quantity {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limit {
     pub most: usize,
-    name: &'static str,
+    pub name: &'static str,
 }
 
 impl Limit {

@@ -103,3 +103,10 @@ fn loose_lines_close_past_doubles_and_branches_and_a_gap_is_measured() {
     let tracing = Drawing::read(&drawing).unwrap().trace(Some(1.0), &Progress::default()).unwrap();
     assert_eq!(tracing.passed_over_text().unwrap(), "Passed over: 1 HATCH, 1 TEXT.");
 }
+
+#[test]
+fn spaces_that_pad_the_lines_change_nothing() {
+    let clean = fixture_bytes("polyline-mm.dxf");
+    let padded: String = String::from_utf8_lossy(&clean).lines().map(|line| format!("{line:<12}\r\n")).collect();
+    assert_eq!(ship(padded.as_bytes(), None, &[]).unwrap(), ship(&clean, None, &[]).unwrap());
+}

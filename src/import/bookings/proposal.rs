@@ -67,7 +67,7 @@ impl List {
             return Err(ListError::Empty);
         }
         if Limit::LOTS.admit(plan.lots.len() + ids.iter().filter(|id| find(id).is_none()).count()).is_err() {
-            return Err(ListError::TooLarge("50,000 lots"));
+            return Err(ListError::TooLarge(Limit::LOTS.name));
         }
 
         let figures = Figures::new(layout, &rows, choices)?;

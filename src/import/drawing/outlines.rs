@@ -120,7 +120,7 @@ impl Outlines {
             Err(RingFault::NoArea) => {}
             Err(RingFault::CrossesItself(at)) => self.crossings.push(at - shift),
             Err(RingFault::OutOfRange(_)) => return Err(DrawingError::TooLong(bounds.size().max_element())),
-            Err(RingFault::TooManyPoints(_)) => return Err(DrawingError::TooLarge("100,000 points a ring")),
+            Err(RingFault::TooManyPoints(_)) => return Err(DrawingError::TooLarge(Limit::RING_POINTS.name)),
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! A DXF file, read.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use dxf::enums::{AcadVersion, Units};
@@ -63,6 +64,12 @@ impl Drawing {
             codepage::to_encoding_no_replacement(name.split_once("ANSI_")?.1.parse().ok()?)
         });
         let encoding = page.unwrap_or(encoding_rs::WINDOWS_1252);
+        // The dxf crate takes the spaces that pad a name for a part of it.
+        let bytes = if is_binary {
+            Cow::from(bytes)
+        } else {
+            words().flat_map(|word| [word, b"\n"]).flatten().copied().collect()
+        };
         let dxf =
             guarded(|| dxf::Drawing::load_with_encoding(&mut &*bytes, encoding)).map_err(DrawingError::Unreadable)?;
         let raw_text =
