@@ -16,9 +16,9 @@ impl Finding {
         }
     }
 
-    /// "17 and 18", "40 and P1".
+    /// "units 17 and 18", "unit 40 and P1".
     pub fn subjects(&self, plan: &Plan) -> String {
-        let units = name_some(&self.units);
+        let units = format!("unit{} {}", if self.units.len() == 1 { "" } else { "s" }, name_some(&self.units));
         match (self.lot, &self.with, self.rule) {
             (Some(lot), ..) => format!("{}: {units}", plan.lots[lot].id),
             (_, Some(with), _) => format!("{units} and {with}"),

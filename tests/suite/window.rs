@@ -23,7 +23,7 @@ fn place_rotate_overlap_save_reopen_and_export() {
     let mut window = Driver::new();
     window.press("roro-4100").press("Deck Main").press("Saloon").click("Main", (110.0, 6.0));
     window.key(Modifiers::NONE, Key::R).key(Modifiers::NONE, Key::S).click("Main", (111.0, 6.0)).escape();
-    window.expect("Overlap, deck Main, 1 and 2: 3.35 m²").press("Overlap, deck Main");
+    window.expect("Overlap, deck Main, units 1 and 2: 3.35 m²").press("Overlap, deck Main");
     assert_eq!((window.editor().selection().units.len(), pose(window.editor(), 2).2), (2, 90.0));
 
     let plan = window.plan().clone();
