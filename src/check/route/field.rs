@@ -61,10 +61,12 @@ impl<T: Copy + Default> Raster<T> {
 
     /// Changes the cells whose centres are in `area`.
     pub fn paint(&mut self, area: Bounds, change: impl Fn(T) -> T) {
-        for cell in self.cells_in(area) {
-            if area.contains(self.centre(cell)) {
-                self.values[cell] = change(self.values[cell]);
-            }
+        // From the first centre that is not before the area, to the first that is past it.
+        let (low, high) =
+            ((area.min - self.origin) / self.cell + (0.5 - 1e-9), (area.max - self.origin) / self.cell + 0.5);
+        let end_row = (high.y as usize).min(self.rows);
+        for column in self.values.chunks_exact_mut(self.rows).take(high.x as usize).skip(low.x as usize) {
+            column[(low.y as usize).min(end_row)..end_row].iter_mut().for_each(|value| *value = change(*value));
         }
     }
 }
@@ -99,13 +101,16 @@ impl Field {
         let cover = cover(piece);
         let (cost, before) = (vec![UNREACHED; cover.values.len()], (0..cover.values.len() as u32).collect());
         let mut field = Self { cover, cost, before };
+        // One number to compare is quicker than a pair.
+        let entry = |cost: u32, cell: usize| Reverse(u64::from(cost) << 32 | cell as u64);
         let mut queue = BinaryHeap::new();
         for (cell, cost) in field.cells_of(landing).collect_vec() {
             field.cost[cell] = cost;
-            queue.push(Reverse((cost, cell)));
+            queue.push(entry(cost, cell));
         }
         let mut tolls = vec![UNREACHED; field.cost.len()];
-        while let Some(Reverse((cost, cell))) = queue.pop() {
+        while let Some(Reverse(least)) = queue.pop() {
+            let (cost, cell) = ((least >> 32) as u32, least as u32 as usize);
             if cost > field.cost[cell] {
                 continue;
             }
@@ -118,7 +123,7 @@ impl Field {
                     let total = cost.saturating_add(tolls[next] + if next == straight_on { 0 } else { TURN });
                     if total < field.cost[next] {
                         (field.cost[next], field.before[next]) = (total, cell as u32);
-                        queue.push(Reverse((total, next)));
+                        queue.push(entry(total, next));
                     }
                 }
             }

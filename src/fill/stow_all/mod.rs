@@ -7,32 +7,18 @@
 mod block;
 mod consignment;
 mod headroom;
+mod search;
 mod stower;
 
-use std::sync::Arc;
-
-use rayon::prelude::*;
+use itertools::Itertools;
 
 use super::NoRoom;
 use crate::check::Inspection;
-use crate::check::route::Roads;
 use crate::model::Plan;
 use crate::progress::{Cancelled, Progress};
 use crate::wording::counted;
 pub use consignment::bearing_areas;
-use stower::Stower;
-
-/// A small load gets more tries than a large one, in about the same time.
-const UNITS_OF_RETRIES: usize = 14_000;
-const MOST_ROUNDS: usize = 6;
-
-/// One order to try the cargo in. The first is the plain one.
-#[derive(Default)]
-struct Attempt {
-    number: u64,
-    /// Each time that a lot is named here it goes earlier.
-    misses: Vec<usize>,
-}
+use search::{Attempt, Outcome};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StowOptions {
@@ -68,10 +54,6 @@ impl LeftBehind {
 }
 
 impl Stowage {
-    fn area_left(&self, inspection: &Inspection) -> f64 {
-        self.left.iter().map(|left| left.units as f64 * inspection.vehicles()[left.lot].slot_area).sum()
-    }
-
     pub fn units_left(&self) -> usize {
         self.left.iter().map(|left| left.units).sum()
     }
@@ -86,27 +68,15 @@ impl Stowage {
 
 /// Places the booked units that are not yet placed, and moves none that are. It adds no finding.
 pub fn stow_all(inspection: &Inspection, options: &StowOptions, progress: &Progress) -> Result<Stowage, Cancelled> {
-    let roads = Arc::new(Roads::default());
-    let run = |attempt: &Attempt| Stower::new(inspection, roads.clone(), options, attempt, progress)?.run();
-    let mut best = run(&Attempt::default())?;
-    let mut misses = Vec::new();
-    // A count of rounds, and not a time, so that the same seed gives the same plan on any machine.
-    let rounds = (UNITS_OF_RETRIES / best.placed.max(1)).clamp(1, MOST_ROUNDS);
-    for round in 0..rounds {
-        progress.report(4 * rounds + round, 5 * rounds)?;
-        // Another order often fits what was just missed, but it cannot find room for a shipload more.
-        let could_fit = |left: &LeftBehind| left.units > 0 && matches!(left.why, NoRoom::Full | NoRoom::Unreachable);
-        if !best.left.iter().any(could_fit) || best.units_left() * 6 > best.placed {
-            break;
-        }
-        misses.extend(best.left.iter().map(|left| left.lot));
-        let attempts = [1, 2].map(|number| Attempt {
-            number: 2 * round as u64 + number,
-            misses: if number == 1 { misses.clone() } else { Vec::new() },
-        });
-        for other in attempts.par_iter().map(run).collect::<Result<Vec<_>, _>>()? {
-            best = if other.area_left(inspection) < best.area_left(inspection) { other } else { best };
-        }
-    }
-    Ok(best)
+    let Outcome { plan: found, left } = search::best_outcome(inspection, options, progress)?;
+    let before = inspection.plan();
+    // Numbered afresh, so that the attempts leave no gaps in the ids.
+    let new = found.units().filter(|stowed| stowed.unit.id.0 >= before.next_id).sorted_by_key(|stowed| stowed.unit.id);
+    let mut plan = Plan { ship: found.ship.clone(), ..before.clone() };
+    plan.add_copies(new);
+    let stowed = |plan: &Plan| {
+        plan.ship.decks.iter().flat_map(|deck| &deck.panels).filter(|panel| panel.position().stowed).count()
+    };
+    let (placed, panels_stowed) = (plan.unit_count() - before.unit_count(), stowed(&plan) - stowed(before));
+    Ok(Stowage { plan, placed, panels_stowed, left })
 }

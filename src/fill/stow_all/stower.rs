@@ -8,7 +8,7 @@ use itertools::{Itertools, iproduct};
 
 use super::block::{balanced, without_crumbs};
 use super::consignment::{Consignment, HEAVY, bearing_areas, consignments};
-use super::{Attempt, LeftBehind, StowOptions, Stowage, headroom};
+use super::{Attempt, LeftBehind, Outcome, StowOptions, headroom};
 use crate::check::route::{Mover, Network, Roads, Traffic, blocked, blocked_units, ports_of};
 use crate::check::{DeckView, Inspection};
 use crate::fill::{DriveLanes, End, FillOptions, NoRoom, Room};
@@ -81,7 +81,7 @@ impl<'a> Stower<'a> {
         })
     }
 
-    pub fn run(mut self) -> Result<Stowage, Cancelled> {
+    pub fn run(mut self) -> Result<Outcome, Cancelled> {
         let booked = |stower: &Self| {
             stower.cargo.iter().filter(|cargo| !cargo.is_open_ended).map(Consignment::waiting).sum::<usize>()
         };
@@ -92,9 +92,9 @@ impl<'a> Stower<'a> {
                 self.lanes.drop_provisional();
             }
             for cargo in 0..self.cargo.len() {
-                // The last fifth of the bar is for further attempts.
+                // The second half of the bar is for further attempts.
                 if self.is_first {
-                    self.progress.report(4 * (total - booked(&self)), 5 * total)?;
+                    self.progress.report(total - booked(&self), 2 * total)?;
                 }
                 if self.cargo[cargo].waiting() > 0 {
                     self.stow(cargo, pass)?;
@@ -390,11 +390,8 @@ impl<'a> Stower<'a> {
         }
     }
 
-    fn why_left(&self, cargo: usize) -> NoRoom {
-        let (vehicle, bearing) = (
-            &self.now.vehicles()[self.cargo[cargo].lot()],
-            bearing_areas(&self.now, &self.roads, self.cargo[cargo].lot()),
-        );
+    fn why_left(&mut self, cargo: usize) -> NoRoom {
+        let (bearing, vehicle) = (self.bearing(cargo), &self.now.vehicles()[self.cargo[cargo].lot()]);
         let decks = self.now.decks().filter(|deck| self.may_use(deck.deck));
         let reasons =
             decks.map(|deck| match (self.refusals.get(&(cargo, deck.deck)), Room::new(deck, vehicle).why_none()) {
@@ -415,9 +412,9 @@ impl<'a> Stower<'a> {
             .unwrap_or(NoRoom::Closed)
     }
 
-    fn result(self) -> Stowage {
+    fn result(mut self) -> Outcome {
         let mut left = Vec::new();
-        for (index, cargo) in self.cargo.iter().enumerate() {
+        for (index, cargo) in self.cargo.clone().iter().enumerate() {
             let is_unplaced = cargo.lots.iter().all(|&(_, waiting)| waiting == crate::model::Limit::UNITS.most);
             if cargo.waiting() > 0 && (!cargo.is_open_ended || is_unplaced) {
                 let why = self.why_left(index);
@@ -430,16 +427,7 @@ impl<'a> Stower<'a> {
             }
         }
         left.sort_by_key(|left| left.lot);
-        let (plan, before) = (self.now.plan().clone(), self.start.plan());
-        let stowed = |plan: &Plan| {
-            plan.ship.decks.iter().flat_map(|deck| &deck.panels).filter(|panel| panel.position().stowed).count()
-        };
-        Stowage {
-            placed: plan.unit_count() - before.unit_count(),
-            panels_stowed: stowed(&plan) - stowed(before),
-            left,
-            plan,
-        }
+        Outcome { plan: self.now.plan().clone(), left }
     }
 }
 
