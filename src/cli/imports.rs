@@ -48,6 +48,7 @@ pub(super) fn cargo(call: ImportCargo) -> Ran {
         .and_then(|layout| list.propose(&layout, &choices, &plan, &Progress::default()))
         .map_err(refused)?;
 
+    proposal.remarks.iter().for_each(say);
     proposal.faults.iter().take(MOST_FAULTS).for_each(|fault| say(format_args!("{}: {fault}", call.list.display())));
     if let more @ 1.. = proposal.faults.len().saturating_sub(MOST_FAULTS) {
         say(format_args!("and {more} more"));

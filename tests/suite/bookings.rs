@@ -72,11 +72,17 @@ fn units_and_separators_are_read_from_what_the_file_shows() {
         "Qty,Length,Width,Weight\n2,428.4,178.9,1.3",
         "QTY|LengthMM|width_mm|Total weight in kg\n2|4284|1789|2600",
         "Qty,Length,Width,Weight\n,m,m,t\n2,4.284,1.789,1.3",
+        "Confirmed units,Max length (m),Overall width (m),Kerb wt (kg),Max load\n2,4.284,1.789,1300,480",
+        "Qty,Dimensions (mm),,,Weight (kg),\n,L,W,H,Unit,Total\n2,4284,1789,1456,1300,2600",
+        ",Dimensions (mm),,,\nQty,L,W,H,Weight (t)\n2,4284,1789,1456,1.3",
+        "Pcs;Dims (LxWxH) cm;Weight kg\n2;428,4 x 178,9 x 145,6;1300",
+        "Qty,Dimensions,Weight\n2,4284×1789 mm,1.3 t",
         "sep=;\nNumber of seats;Units;L;W;Unit weight;Total weight;Power\n5;2;4.284 m;1789mm;1.3t;2.6t;110\nTotal;2",
     ] {
         assert_eq!(figures(text), car, "{text}");
     }
     assert_eq!(figures("Length,Width\n14,6"), (1, 4.2672, 1.8288, None));
+    assert_eq!(figures("Length;Width\n19' 4\";6 ft 8 in"), (1, 5.8928, 2.032, None));
     assert_eq!(figures("Qty,L (m),W (m),Weight (t)\n600,4.28,1.79,780"), (600, 4.28, 1.79, Some(1.3)));
     assert_eq!(figures("Qty,L (m),W (m)\n\"1,200\",4.28,1.79").0, 1_200);
 }
@@ -151,4 +157,43 @@ fn two_sheets_of_bookings_are_asked_about() {
         read_with(&bytes, &Choices { sheet: Some("tuesday".into()), ..Choices::default() }).unwrap()[0].length,
         5.0
     );
+}
+
+#[test]
+fn what_is_not_read_or_not_said_is_named() {
+    let list = b"Ref,Planned,L (m),W (m),Weight (t),POL,POD\nA,200,4.3,1.8,1.3,DEBRV,USBAL\nB,5,4.3,1.8,1.3,DEBRV,";
+    assert_eq!(
+        propose(&sample_ship(), list, &Choices::default()).unwrap().remarks,
+        [
+            "Columns not used: \"Planned\".",
+            "2 rows with no quantity: a new lot is one unit, and a known one keeps its count.",
+            "2 new lots with no height, which is then not checked.",
+            "1 new lot with no discharge port: aboard to the end."
+        ]
+    );
+}
+
+#[test]
+fn a_cancelled_line_books_nothing_and_vins_tell_the_lines_of_one_booking_apart() {
+    let lots = read("Ref,Status,Qty,L (m),W (m)\nA,Firm,200,4,2\nB,CANCELLED,100,4,2").unwrap();
+    assert_eq!([lots[0].count, lots[1].count], [Some(200), Some(0)]);
+    let lots = read("VIN,Booking,L (m),W (m)\nV1,B-77,4,2\nV2,B-77,4,2").unwrap();
+    assert_eq!([&lots[0].id, &lots[1].id], ["V1", "V2"]);
+}
+
+#[test]
+fn a_merged_port_holds_for_each_row_and_a_merged_quantity_is_a_fault() {
+    let with_merged = |column: u16, text: &str| {
+        let mut workbook = rust_xlsxwriter::Workbook::new();
+        let sheet = workbook.add_worksheet();
+        let rows = [["POL", "Qty", "L (m)", "W (m)"], ["DEBRV", "3", "4", "2"], ["BEZEE", "7", "5", "2"]];
+        sheet
+            .write_row_matrix(0, 0, rows)
+            .unwrap()
+            .merge_range(1, column, 2, column, text, &Default::default())
+            .unwrap();
+        read_with(&workbook.save_to_buffer().unwrap(), &Choices::default())
+    };
+    assert_eq!(with_merged(0, "GBSOU").unwrap()[1].load.as_deref(), Some("GBSOU"));
+    assert!(with_merged(1, "10").unwrap_err().starts_with("B3: the cell is merged"));
 }

@@ -1,12 +1,15 @@
 //! Finds the sheet, the header row and the columns.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use itertools::Itertools;
 
 use super::header::{Header, fields_named};
+use super::number::{self, size_parts};
 use super::rows::power;
 use super::sheet::{HEADER_WITHIN, Row, Sheet, Value};
 use super::{Choices, Field, List, ListError};
-use crate::import::{LengthUnit, Measure, WeightUnit};
 
 /// Where the bookings are in a list.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,14 +31,35 @@ impl Layout {
         self.columns.iter().find(|(own, _)| *own == field).map(|&(_, column)| column)
     }
 
-    pub(super) fn named_headers(&self) -> Vec<String> {
-        self.headers
-            .iter()
-            .filter(|header| !header.is_empty())
-            .take(30)
-            .map(|header| format!("\"{}\"", header.chars().take(40).collect::<String>()))
-            .collect()
+    /// A row's cell for a field, or the field's part of a cell that holds all the sizes.
+    pub(super) fn cell<'r>(&self, row: &'r Row, field: Field) -> Cow<'r, Value> {
+        let cell = self.column(field).map_or(&Value::Empty, |column| row.get(column));
+        let is_shared =
+            self.column(Field::Width) == self.column(Field::Length) && self.column(field) == self.column(Field::Length);
+        match [Field::Length, Field::Width, Field::Height].iter().position(|&size| size == field).filter(|_| is_shared)
+        {
+            Some(part) => Cow::Owned(size_parts(cell).into_iter().nth(part).unwrap_or_default()),
+            None => Cow::Borrowed(cell),
+        }
     }
+
+    /// The headers of the columns that no field is read from.
+    pub(super) fn unused_headers(&self) -> Vec<String> {
+        quoted(
+            (0..self.headers.len())
+                .filter(|&own| self.columns.iter().all(|&(_, used)| used != own))
+                .map(|own| &self.headers[own]),
+        )
+    }
+
+    pub(super) fn named_headers(&self) -> Vec<String> {
+        quoted(self.headers.iter())
+    }
+}
+
+fn quoted<'a>(headers: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let named = headers.filter(|header| !header.is_empty()).take(30);
+    named.map(|header| format!("\"{}\"", header.chars().take(40).collect::<String>())).collect()
 }
 
 fn same_words(a: &str, b: &str) -> bool {
@@ -51,6 +75,32 @@ fn best_header(sheet: &Sheet, choices: &Choices) -> Option<(usize, usize)> {
     };
     let rows = sheet.rows.iter().take(HEADER_WITHIN).map(merit).enumerate().rev();
     rows.max_by_key(|&(_, merit)| merit).map(|(index, (fields, _))| (index, fields))
+}
+
+/// The rows that make the header, and each column's text. A second row may hold the units, or the parts of a
+/// heading that spans several columns: "Dimensions (mm)" over "L", "W" and "H".
+fn with_second_row(rows: &[Row], header: usize) -> (Range<usize>, Vec<String>) {
+    let joined = |upper: usize| {
+        let (above, below) = (&rows[upper], rows.get(upper + 1)?);
+        let mut heading = String::new();
+        let text = |column| {
+            let (own, lower) = (above.get(column).to_string(), below.get(column).to_string());
+            if !own.is_empty() || lower.is_empty() {
+                heading = own;
+            }
+            if heading == lower { lower } else { format!("{heading} {lower}").trim().into() }
+        };
+        let has_figures = below.cells.iter().any(|cell| number::read(cell).is_some());
+        (!has_figures).then(|| (upper..upper + 2, (0..above.cells.len().max(below.cells.len())).map(text).collect()))
+    };
+    let merit = |(_, headers): &(_, Vec<String>)| {
+        let read = headers.iter().map(|header| Header::read(header)).filter(|own| own.field.is_some()).collect_vec();
+        let with_units = read.iter().filter(|own| own.length_unit.is_some() || own.weight_unit.is_some()).count();
+        (read.iter().filter_map(|own| Some(own.field?.0)).unique().count(), with_units)
+    };
+    let alone = (header..header + 1, rows[header].cells.iter().map(Value::to_string).collect());
+    let others = [header.checked_sub(1), Some(header)].into_iter().flatten().filter_map(joined);
+    others.fold(alone, |best, other| if merit(&other) > merit(&best) { other } else { best })
 }
 
 impl List {
@@ -83,31 +133,14 @@ impl List {
 
     fn lay_out(&self, sheet: usize, header: usize, choices: &Choices) -> Layout {
         let rows = &self.sheets[sheet].rows;
-        let mut headers = rows[header].cells.iter().map(Value::to_string).collect_vec();
-        let mut first = header + 1;
-        // Units may have a row of their own under the header.
-        let is_unit = |cell: &Value| {
-            let word = cell.to_string().replace(['(', ')', '[', ']'], "");
-            LengthUnit::parse(&word).is_some() || WeightUnit::parse(&word).is_some()
-        };
-        if let Some(units) = rows.get(first).filter(|row| row.cells.iter().filter(|cell| is_unit(cell)).count() >= 2)
-            && !units.cells.iter().any(|cell| cell.to_string().contains(|letter: char| letter.is_ascii_digit()))
-        {
-            headers
-                .iter_mut()
-                .zip(&units.cells)
-                .filter(|(_, cell)| is_unit(cell))
-                .for_each(|(header, unit)| *header += &format!(" {unit}"));
-            first += 1;
-        }
-
+        let (header_rows, headers) = with_second_row(rows, header);
+        let first = header_rows.end;
         let mut layout =
             Layout { sheet, header_row: rows[header].number, headers, first, columns: Vec::new(), doubt: None };
         for (field, header) in choices.columns.iter().filter_map(|(field, header)| Some((*field, header.as_ref()?))) {
             let own = layout.headers.iter().position(|own| same_words(own, header));
-            match own
-                .or_else(|| rows[layout.first - 1].cells.iter().position(|own| same_words(&own.to_string(), header)))
-            {
+            let in_cell = |row: &Row| row.cells.iter().position(|own| same_words(&own.to_string(), header));
+            match own.or_else(|| rows[header_rows.clone()].iter().rev().find_map(in_cell)) {
                 Some(column) => layout.columns.push((field, column)),
                 None => {
                     layout.doubt = Some(ListError::NoSuchColumn {
@@ -132,7 +165,13 @@ impl List {
                 .enumerate()
                 .filter_map(|(column, named)| named.filter(|named| named.0 == field).map(|(_, rank)| (rank, column)));
             let named = named.filter(|&(_, column)| is_free(column) && holds_it(column)).sorted().collect_vec();
-            layout.columns.extend(named.first().map(|&(_, column)| (field, column)));
+            // A list with a line for each vehicle repeats its booking numbers, and its VINs tell the lines apart.
+            let is_by_vehicle = field == Field::Id && !read.iter().flatten().any(|named| named.0 == Field::Count);
+            let tells_apart = |&&(_, column): &&(usize, usize)| {
+                let ids = rows[first..].iter().map(|row| row.get(column).to_string());
+                !is_by_vehicle || ids.filter(|id| !id.is_empty()).all_unique()
+            };
+            layout.columns.extend(named.iter().find_or_first(tells_apart).map(|&(_, column)| (field, column)));
             // "Length (m)" beside "Length (ft)" is one figure twice; the same header twice may be anything.
             if let [(_, a), (_, b), ..] = named[..]
                 && same_words(&layout.headers[a], &layout.headers[b])
@@ -141,6 +180,12 @@ impl List {
                 let name = |column: usize| format!("{} in {}", layout.headers[column], rows[header].cell_name(column));
                 layout.doubt.get_or_insert(ListError::TwoColumns { field, first: name(a), second: name(b) });
             }
+        }
+        // One column may hold all three sizes.
+        let has_parts = |&column: &usize| rows[first..].iter().any(|row| size_parts(row.get(column)).len() > 1);
+        if let Some(column) = layout.column(Field::Length).filter(has_parts) {
+            let lacking = [Field::Width, Field::Height].into_iter().filter(|&field| layout.column(field).is_none());
+            layout.columns.extend(lacking.map(|field| (field, column)).collect_vec());
         }
         layout
     }

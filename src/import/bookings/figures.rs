@@ -40,7 +40,7 @@ pub(super) struct Figures<'a> {
 pub(super) struct WeightColumn {
     pub field: Field,
     unit: Option<WeightUnit>,
-    is_total: bool,
+    pub is_total: bool,
 }
 
 /// The candidates that make sense of nearly all of a column. The few rows left are then named as faulty.
@@ -58,17 +58,9 @@ fn units<U: Measure>() -> impl Iterator<Item = U> + Clone {
 
 impl<'a> Figures<'a> {
     pub fn new(layout: &'a Layout, rows: &[&Row], choices: &Choices) -> Result<Self, ListError> {
-        let numeric = [
-            Field::Count,
-            Field::Length,
-            Field::Width,
-            Field::Height,
-            Field::Weight,
-            Field::TotalWeight,
-            Field::AxleLoad,
-        ];
-        let columns = numeric.into_iter().filter_map(|field| layout.column(field));
-        let decimal_mark = number::decimal_mark(columns.flat_map(|column| rows.iter().map(move |row| row.get(column))));
+        let decimal_mark = number::decimal_mark(
+            itertools::iproduct!(Field::FIGURES, rows).map(|(field, row)| layout.cell(row, field)),
+        );
         let mut figures = Self { layout, decimal_mark, size_units: [None; 3], weight: None, axle_unit: None };
         figures.size_units = figures.find_size_units(rows, choices)?;
         figures.weight = figures.find_weight_column(rows, choices)?;
@@ -81,13 +73,9 @@ impl<'a> Figures<'a> {
         self.layout.column(field).map(|column| Header::read(&self.layout.headers[column])).unwrap_or_default()
     }
 
-    fn cell<'r>(&self, row: &'r Row, field: Field) -> &'r Value {
-        self.layout.column(field).map_or(&Value::Empty, |column| row.get(column))
-    }
-
     /// A cell's number, if it states no unit of its own.
     fn bare(&self, row: &Row, field: Field) -> Option<f64> {
-        let written = number::read(self.cell(row, field)).filter(|written| written.suffix.is_empty())?;
+        let written = number::read(&self.layout.cell(row, field)).filter(|written| written.suffix.is_empty())?;
         written.reading.meanings(self.decimal_mark).first().copied().filter(|&value| value > 0.0)
     }
 
@@ -143,7 +131,7 @@ impl<'a> Figures<'a> {
             let size = |field| self.size(row, field).ok().flatten();
             let area = size(Field::Length)? * size(Field::Width)?;
             let share = if column.is_total { f64::from(self.count(row).ok()?.unwrap_or(1)) } else { 1.0 };
-            let (written, unit) = Self::with_unit(number::read(self.cell(row, field))?, column.unit).ok()?;
+            let (written, unit) = Self::with_unit(number::read(&self.layout.cell(row, field))?, column.unit).ok()?;
             let most = if size(Field::Height).is_some_and(|height| height < CAR_HEIGHT) {
                 HEAVIEST_LOW_DENSITY
             } else {
@@ -175,7 +163,7 @@ impl<'a> Figures<'a> {
     }
 
     fn written(&self, row: &Row, field: Field) -> Result<Option<Written>, String> {
-        match self.cell(row, field) {
+        match &*self.layout.cell(row, field) {
             Value::Empty => Ok(None),
             Value::Text(text) if field != Field::Count && NO_FIGURE.contains(&text.to_lowercase().as_str()) => Ok(None),
             cell => number::read(cell).map(Some).ok_or_else(|| format!("\"{cell}\" is not a number")),
@@ -220,7 +208,7 @@ impl<'a> Figures<'a> {
                 field.key().replace('_', " ")
             )),
         };
-        self.settle(self.cell(row, field), &written, admit).map(Some)
+        self.settle(&self.layout.cell(row, field), &written, admit).map(Some)
     }
 
     pub fn size(&self, row: &Row, field: Field) -> Result<Option<f64>, String> {
@@ -241,13 +229,13 @@ impl<'a> Figures<'a> {
 
     pub fn count(&self, row: &Row) -> Result<Option<u32>, String> {
         let Some(written) = self.written(row, Field::Count)? else { return Ok(None) };
-        let cell = self.cell(row, Field::Count);
+        let cell = self.layout.cell(row, Field::Count);
         let is_count = ["", "x", "unit", "units", "pc", "pcs", "cars", "stk"]
             .contains(&written.suffix.to_lowercase().trim_end_matches('.'));
         let admit = |value: f64| match is_count && value.fract() == 0.0 && (0.0..=250_000.0).contains(&value) {
             true => Ok(value as u32),
             false => Err(format!("\"{cell}\" is not a whole number from 0 to 250,000")),
         };
-        self.settle(cell, &written, admit).map(Some)
+        self.settle(&cell, &written, admit).map(Some)
     }
 }

@@ -20,11 +20,13 @@ pub enum Field {
     Load,
     Discharge,
     Power,
+    /// It tells which lines are cancelled.
+    Status,
 }
 
 /// In the order of the variants: the key, the title, and the usual headers, the surest first. A header must be one
 /// of these as a whole, so that "Number of seats" is no quantity.
-const FIELDS: [(Field, &str, &str, &str); 12] = [
+const FIELDS: [(Field, &str, &str, &str); 13] = [
     (
         Field::Id,
         "id",
@@ -41,13 +43,13 @@ const FIELDS: [(Field, &str, &str, &str); 12] = [
         Field::Count,
         "count",
         "Quantity",
-        "quantity|qty|count|units|no of units|number of units|no units|nr of units|total units|unit count|units booked|booked|booked qty|qty booked|qty units|quantity units|qty pcs|quantity pcs|number of vehicles|no of vehicles|number of cars|no of cars|vehicles|cars|pcs|pieces|qnty|qte|anzahl|menge|stück|quantité|aantal|cantidad",
+        "quantity|qty|count|units|no of units|number of units|no units|nr of units|total units|unit count|units booked|booked|booked qty|qty booked|qty units|quantity units|qty pcs|quantity pcs|number of vehicles|no of vehicles|number of cars|no of cars|vehicles|cars|pcs|pieces|nos|qnty|qte|anzahl|menge|stück|quantité|aantal|cantidad",
     ),
     (
         Field::Length,
         "length",
         "Length",
-        "length|l|len|lgth|lng|unit length|overall length|length overall|vehicle length|loa|länge|laenge|longueur|lengte|largo",
+        "length|l|len|lgth|lng|unit length|overall length|length overall|vehicle length|loa|länge|laenge|longueur|lengte|largo|l x w x h|l x b x h|l w h|dimensions|dims|abmessungen",
     ),
     (
         Field::Width,
@@ -78,13 +80,13 @@ const FIELDS: [(Field, &str, &str, &str); 12] = [
         Field::Load,
         "load",
         "Load port",
-        "load port|pol|port of loading|loading port|port of load|load|loading|from|from port|origin|ladehafen",
+        "load port|pol|port of loading|loading port|port of load|port load|load|loading|from|from port|origin|ladehafen",
     ),
     (
         Field::Discharge,
         "discharge",
         "Discharge port",
-        "discharge port|pod|port of discharge|disch port|discharging port|discharge|disch|unloading port|to|to port|destination|dest|löschhafen",
+        "discharge port|pod|port of discharge|disch port|discharging port|port discharge|discharge|disch|unloading port|to|to port|destination|dest|löschhafen",
     ),
     (
         Field::Power,
@@ -92,9 +94,18 @@ const FIELDS: [(Field, &str, &str, &str); 12] = [
         "Power",
         "power|power type|powertrain|fuel|fuel type|propulsion|drive|drivetrain|engine type|energy|antrieb|kraftstoff",
     ),
+    (Field::Status, "status", "Status", "status|booking status|bkg status"),
 ];
 
+/// Words that leave a figure's meaning as it is: "Max height", "Confirmed units", "Dimensions L".
+const QUALIFIERS: &str =
+    "max|maximum|overall|approx|est|estimated|actual|confirmed|planned|firm|booked|dimensions|dimension|dims|size";
+const ABBREVIATIONS: [(&str, &str); 3] = [("wt", "weight"), ("wgt", "weight"), ("prt", "port")];
+
 impl Field {
+    pub(super) const FIGURES: [Self; 7] =
+        [Self::Count, Self::Length, Self::Width, Self::Height, Self::Weight, Self::TotalWeight, Self::AxleLoad];
+
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         FIELDS.into_iter().map(|entry| entry.0)
     }
@@ -140,18 +151,25 @@ impl Header {
         let length_unit = words.iter().rev().find_map(|word| LengthUnit::parse(word));
         let weight_unit = words.iter().rev().find_map(|word| WeightUnit::parse(word));
         let is_unit = |word: &str| LengthUnit::parse(word).is_some() || WeightUnit::parse(word).is_some();
-        let name = match words.iter().filter(|word| !is_unit(word)).join(" ").as_str() {
-            "" if weight_unit.is_some() => "weight".into(),
-            "total" if weight_unit.is_some() => "total weight".into(),
-            "unit" if weight_unit.is_some() => "unit weight".into(),
-            name => name.replace(' ', ""),
+        let in_full = |word| ABBREVIATIONS.iter().find(|(short, _)| *short == word).map_or(word, |own| own.1);
+        let words = words.into_iter().filter(|word| !is_unit(word)).collect_vec();
+        let named = |name: String| {
+            let name = match name.as_str() {
+                "" | "total" | "unit" if weight_unit.is_some() => name + "weight",
+                _ => name,
+            };
+            let is_named = |known: &str| known.chars().filter(|&letter| letter != ' ').eq(name.chars());
+            FIELDS.iter().find_map(|entry| Some((entry.0, entry.3.split('|').position(is_named)?)))
         };
-        let is_named = |known: &str| {
-            known.chars().filter(|&letter| letter != ' ').eq(name.chars().filter(|&letter| letter != ' '))
-        };
-        let field = FIELDS.iter().find_map(|entry| Some((entry.0, entry.3.split('|').position(is_named)?)));
+        let exact = named(words.concat()).or_else(|| named(words.iter().map(|&word| in_full(word)).collect()));
+        let bare = words.iter().filter(|&&word| !QUALIFIERS.split('|').contains(&word)).map(|&word| in_full(word));
+        // "Max load" is no load port.
+        let field = exact.or_else(|| named(bare.collect()).filter(|(field, _)| Field::FIGURES.contains(field)));
         let bare_weight = FIELDS[Field::Weight as usize].3.split('|').position(|known| known == "weight");
-        Self { field, length_unit, weight_unit, is_per_unit: field.is_some_and(|(_, rank)| Some(rank) < bare_weight) }
+        let is_per_unit = field.is_some_and(|(_, rank)| Some(rank) < bare_weight);
+        // "Height" goes before "Max height".
+        let field = field.map(|(field, rank)| (field, rank + if exact.is_some() { 0 } else { 100 }));
+        Self { field, length_unit, weight_unit, is_per_unit }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Numbers as people write them: with a decimal point or comma, thousands separators, and a unit.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 
 use super::sheet::Value;
@@ -41,6 +43,9 @@ pub(super) fn read(value: &Value) -> Option<Written> {
         Value::Number(number) => return Some(Written { reading: Reading::Sure(*number, None), suffix: String::new() }),
         Value::Text(text) => text.trim_start_matches('\''),
     };
+    if let Some(inches) = feet_and_inches(text) {
+        return Some(Written { reading: Reading::Sure(inches, None), suffix: "in".into() });
+    }
     let is_spacer = |letter: char| letter.is_whitespace() || matches!(letter, '\'' | '’');
     let end = text
         .find(|letter: char| !(letter.is_ascii_digit() || is_spacer(letter) || ".,+-".contains(letter)))
@@ -82,8 +87,30 @@ pub(super) fn read(value: &Value) -> Option<Written> {
     Some(Written { reading, suffix })
 }
 
+/// The inches in `19' 4"` or `24 ft 6 in`.
+fn feet_and_inches(text: &str) -> Option<f64> {
+    let (feet, rest) = text.split_once(['\'', '’', '′']).or_else(|| text.split_once("ft"))?;
+    let inches =
+        rest.strip_suffix(['"', '”', '″']).or_else(|| rest.strip_suffix("''")).or_else(|| rest.strip_suffix("in"))?;
+    let inches = inches.trim_matches([' ', '-']).parse().ok().filter(|inches| (0.0..12.0).contains(inches));
+    inches.zip(feet.trim().parse::<u32>().ok()).map(|(inches, feet): (f64, _)| 12.0 * f64::from(feet) + inches)
+}
+
+/// The sizes in "562 x 235 x 361 cm". A unit after the last is that of all that have none.
+pub(super) fn size_parts(cell: &Value) -> Vec<Value> {
+    let text = cell.to_string();
+    let parts = text.splitn(3, ['x', 'X', '×', '*']).map(Value::text).collect_vec();
+    let unit = parts.last().and_then(read).map(|last| last.suffix).unwrap_or_default();
+    let with_unit = |part: Value| match read(&part) {
+        Some(own) if own.suffix.is_empty() => Value::text(&format!("{part} {unit}")),
+        _ => part,
+    };
+    parts.into_iter().map(with_unit).collect()
+}
+
 /// The decimal mark that the cells agree on, if any shows one.
-pub(super) fn decimal_mark<'a>(cells: impl Iterator<Item = &'a Value>) -> Option<char> {
-    let mut shown = cells.filter_map(|cell| if let Reading::Sure(_, mark) = read(cell)?.reading { mark } else { None });
+pub(super) fn decimal_mark<'a>(cells: impl Iterator<Item = Cow<'a, Value>>) -> Option<char> {
+    let mut shown =
+        cells.filter_map(|cell| if let Reading::Sure(_, mark) = read(&cell)?.reading { mark } else { None });
     shown.all_equal_value().ok()
 }

@@ -15,6 +15,8 @@ const POWERS: [(Power, &str); 5] = [
     (Power::Gas, "gas|lpg|cng|lng|hydrogen|h2|fcev|fuelcell"),
     (Power::Unpowered, "unpowered|none|towed|towable|static"),
 ];
+/// How a status begins that means the line is no longer booked.
+const CANCELLED: [&str; 7] = ["cancel", "cxl", "storn", "annul", "deleted", "withdrawn", "void"];
 const TOTALS: [&str; 7] = ["total", "subtotal", "grandtotal", "sum", "gesamt", "zwischensumme", "totaal"];
 
 /// Letters and digits only, in lower case.
@@ -58,7 +60,7 @@ fn port(plan: &Plan, text: &str) -> Result<Option<String>, String> {
 
 impl Layout {
     pub(super) fn text(&self, row: &Row, field: Field) -> String {
-        self.column(field).map(|column| row.get(column).to_string()).unwrap_or_default()
+        self.cell(row, field).to_string()
     }
 
     /// Totals, notes and the header once more are no bookings.
@@ -124,6 +126,16 @@ pub(super) fn lot(
     set(&mut faults, Field::Load, port(plan, &text(Field::Load)), &mut lot.load);
     set(&mut faults, Field::Discharge, port(plan, &text(Field::Discharge)), &mut lot.discharge);
     set(&mut faults, Field::Power, power(&text(Field::Power)), &mut lot.power);
+    if CANCELLED.iter().any(|word| plain(&text(Field::Status)).starts_with(word)) {
+        lot.count = Some(0);
+    }
+    // A port or a size holds for each row that it spans, but an amount would be booked once for each.
+    let line_weight = figures.weight.filter(|column| column.is_total).map(|column| column.field);
+    for field in line_weight.into_iter().chain([Field::Count]) {
+        if layout.column(field).is_some_and(|column| row.merged.contains(&column)) {
+            faults.push((field, "the cell is merged with the one above; give each row its own figure".into()));
+        }
+    }
 
     if let Some((old, footprint)) =
         old.and_then(|old| Some((old, old.footprint.as_ref()?))).filter(|_| faults.is_empty())

@@ -47,6 +47,8 @@ pub(super) struct Row {
     /// As a spreadsheet shows it.
     pub number: usize,
     pub cells: Vec<Value>,
+    /// The columns in which its cell is merged with the one above.
+    pub merged: Vec<usize>,
 }
 
 impl Row {
@@ -82,10 +84,27 @@ impl Sheet {
             return Err(ListError::TooLarge("256 columns"));
         }
         if self.rows.last().is_none_or(|last| last.number != row + 1) {
-            self.rows.push(Row { number: row + 1, cells: Vec::new() });
+            self.rows.push(Row { number: row + 1, cells: Vec::new(), merged: Vec::new() });
         }
-        let last = self.rows.len() - 1;
-        let cells = &mut self.rows[last].cells;
+        self.set(self.rows.len() - 1, column, value)
+    }
+
+    /// A cell that is merged over several rows shows in each of them, but only the first holds it.
+    pub fn merge_down(&mut self, (top, bottom): (usize, usize), column: usize) -> Result<(), ListError> {
+        let Ok(first) = self.rows.binary_search_by_key(&(top + 1), |row| row.number) else { return Ok(()) };
+        let value = self.rows[first].get(column).clone();
+        for row in
+            (first + 1..self.rows.partition_point(|row| row.number <= bottom + 1)).take_while(|_| value != Value::Empty)
+        {
+            self.rows[row].merged.push(column);
+            self.cells += 1;
+            self.set(row, column, value.clone())?;
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, row: usize, column: usize, value: Value) -> Result<(), ListError> {
+        let cells = &mut self.rows[row].cells;
         self.cells += (column + 1).saturating_sub(cells.len());
         cells.resize(cells.len().max(column + 1), Value::Empty);
         cells[column] = value;

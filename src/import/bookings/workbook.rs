@@ -2,7 +2,7 @@
 
 use std::io::{BufReader, Cursor, Read};
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
 use quick_xml::events::Event;
 
 use super::ListError;
@@ -30,6 +30,11 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, ListError> {
     for about in book.sheets_metadata().to_vec().into_iter().filter(|about| about.typ == SheetType::WorkSheet) {
         let mut sheet = Sheet::new(about.name, about.visible != SheetVisible::Visible);
         guarded(|| read(&mut book, &mut sheet)).map_err(ListError::Workbook)??;
+        for Dimensions { start, end } in
+            guarded(|| merged_cells(&mut book, &sheet.name)).map_err(ListError::Workbook)?
+        {
+            sheet.merge_down((start.0 as usize, end.0 as usize), start.1 as usize)?;
+        }
         sheets.push(sheet);
     }
     Ok(sheets)
@@ -52,6 +57,15 @@ fn read(book: &mut Sheets<Cursor<&[u8]>>, sheet: &mut Sheet) -> Result<Result<()
     Ok(range
         .used_cells()
         .try_for_each(|(row, column, data)| sheet.put(top as usize + row, left as usize + column, value(data))))
+}
+
+/// calamine does not give those of an ODS file.
+fn merged_cells(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Dimensions>, calamine::Error> {
+    Ok(match book {
+        Sheets::Xlsx(xlsx) => xlsx.merge_cells_by_sheet_name(sheet)?,
+        Sheets::Xls(xls) => xls.merge_cells_by_sheet_name(sheet)?,
+        _ => Vec::new(),
+    })
 }
 
 fn value(data: &Data) -> Value {

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use egui::{RichText, Ui};
-use itertools::Itertools;
 
 use super::{Dialog, Flow, Refusal, Voyage, buttons, list_height};
 use crate::editor::{Notice, Revision};
@@ -17,7 +16,7 @@ use crate::ui::form::Form;
 use crate::ui::jobs::Task;
 use crate::ui::panels::{ListRow, list};
 use crate::ui::{App, theme};
-use crate::wording::{counted, sentence};
+use crate::wording::{counted, one_line, sentence};
 
 const MOST_REMEMBERED: usize = 40;
 const ROW_HEIGHT: f32 = 21.0;
@@ -74,21 +73,22 @@ pub(super) fn unit_options<U: Measure>(none: &str) -> impl Iterator<Item = (Opti
     [(None, none.to_owned())].into_iter().chain(U::ALL.iter().map(|unit| (Some(unit.0), unit.0.symbol().to_owned())))
 }
 
-/// Faults first, then the lots that the list lacks, then its own.
+/// Faults first, then what the list adds and changes, the lots that it lacks, and those that stay the same.
 fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeSet<usize>) {
-    let Proposal { bookings, faults, absent } = proposal;
+    let Proposal { bookings, faults, absent, remarks } = proposal;
     let palette = theme::palette(ui);
     ui.label(RichText::new(proposal.summary(cancelled.len())).size(14.5));
+    remarks.iter().for_each(|remark| drop(ui.colored_label(palette.caution, one_line(remark))));
     let mut cancels_all = cancelled.len() == absent.len();
     let label = format!("Cancel the {} not in this list, or click them one by one", counted(absent.len(), "lot"));
     if !absent.is_empty() && ui.checkbox(&mut cancels_all, label).changed() {
         *cancelled = absent.iter().copied().filter(|_| cancels_all).collect();
     }
     ui.separator();
-    let order: Vec<_> =
-        bookings.iter().sorted_by_key(|booking| booking.revises.is_some() && booking.changes.is_empty()).collect();
-    list(ui, "bookings", ROW_HEIGHT, faults.len() + absent.len() + order.len(), None, |ui, row| {
-        let missing = row.checked_sub(faults.len()).and_then(|row| absent.get(row));
+    let (same, news): (Vec<_>, Vec<_>) =
+        bookings.iter().partition(|booking| booking.revises.is_some() && booking.changes.is_empty());
+    list(ui, "bookings", ROW_HEIGHT, faults.len() + absent.len() + bookings.len(), None, |ui, row| {
+        let missing = row.checked_sub(faults.len() + news.len()).and_then(|row| absent.get(row));
         let (state, colour, subject, details) = match (faults.get(row), missing) {
             (Some(fault), _) => ("Faulty", palette.caution, format!("Cell {}", fault.cell), fault.cause.clone()),
             (_, Some(lot)) if cancelled.contains(lot) => (
@@ -99,7 +99,8 @@ fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeS
             ),
             (_, Some(lot)) => ("Kept", palette.quiet, plan.lots[*lot].full_title(), "not in this list".into()),
             _ => {
-                let booking = order[row - faults.len() - absent.len()];
+                let row = row - faults.len();
+                let booking = news.get(row).unwrap_or_else(|| &same[row - news.len() - absent.len()]);
                 let (lot, title) = (&booking.lot, booking.lot.full_title());
                 let figures = format!("{} of {}  {}", lot.count.unwrap_or_default(), lot.figures_text(), lot.route());
                 match booking.revises {
