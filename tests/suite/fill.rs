@@ -157,6 +157,18 @@ fn the_sample_voyage_is_stowed_whole_balanced_and_in_few_blocks() {
 }
 
 #[test]
+fn the_sample_voyage_is_stowed_whole_where_too_few_panels_were_stowed_beforehand() {
+    let mut plan = sample_voyage();
+    for (index, panel) in plan.ship.decks[5].panels.clone().iter().enumerate() {
+        if panel.outline.bounds().centre().x < 64.0 {
+            plan.set_panel(5, index, panel.positions.iter().position(|position| position.stowed).unwrap()).unwrap();
+        }
+    }
+    let stowage = stow(&plan, &StowOptions::default());
+    assert_eq!((stowage.placed, findings(&stowage.plan)), (3_736, vec![]));
+}
+
+#[test]
 fn stow_all_adds_no_finding_moves_nothing_and_accounts_for_every_unit() {
     for seed in 0..6 {
         let rng = &mut Rng::with_seed(seed);

@@ -4,14 +4,16 @@ use std::cell::LazyCell;
 
 use itertools::Itertools;
 
-use super::{Attempt, StowOptions};
+use super::{Attempt, StowOptions, headroom};
 use crate::check::route::{Mover, Roads, Traffic, ports_of};
 use crate::check::{DeckView, Inspection};
 use crate::model::{Limit, Lot};
 use crate::summary::lot_totals;
 
 /// In tonnes. Above this it is plant or a truck, and no car.
-pub(super) const HEAVY: f64 = 3.5;
+const HEAVY: f64 = 3.5;
+/// Plant and trucks stand so loosely that they take this many times their slots.
+const HEAVY_SPREAD: f64 = 1.5;
 /// Units above each of these weights, in tonnes, go before those below it, and so go lower.
 const WEIGHT_CLASSES: [f64; 2] = [1.9, HEAVY];
 
@@ -37,6 +39,10 @@ impl Consignment {
     /// Of the slots of the units that are waiting.
     pub fn area(&self, inspection: &Inspection) -> f64 {
         self.waiting() as f64 * inspection.vehicles()[self.lot()].slot_area
+    }
+
+    pub fn is_heavy(&self, inspection: &Inspection) -> bool {
+        inspection.plan().lots[self.lot()].weight.is_some_and(|weight| weight > HEAVY)
     }
 
     /// The lots of the next so many units.
@@ -67,6 +73,28 @@ pub fn bearing_areas(inspection: &Inspection, roads: &Roads, lot: usize) -> Vec<
     inspection.decks().map(area).collect()
 }
 
+/// The cargo that competes with one consignment for its places: all that sails with it and has no more choice.
+/// `bearing` is each one's area of the ship.
+pub(super) fn rivals<'a>(
+    inspection: &Inspection,
+    all: &'a [Consignment],
+    bearing: &[f64],
+    own: usize,
+) -> Vec<&'a Consignment> {
+    let legs = |cargo: &Consignment| inspection.vehicles()[cargo.lot()].legs;
+    let competes = |(other, area): &(&Consignment, &f64)| {
+        !other.is_open_ended && other.waiting() > 0 && **area <= bearing[own] + 1.0 && legs(other).meet(legs(&all[own]))
+    };
+    all.iter().zip(bearing).filter(competes).map(|(other, _)| other).collect()
+}
+
+/// Whether the places that can take a consignment are too few for it and its rivals.
+pub(super) fn is_cramped(inspection: &Inspection, all: &[Consignment], bearing: &[f64], own: usize) -> bool {
+    let needed =
+        |cargo: &Consignment| cargo.area(inspection) * if cargo.is_heavy(inspection) { HEAVY_SPREAD } else { 1.0 };
+    rivals(inspection, all, bearing, own).into_iter().map(needed).sum::<f64>() > bearing[own]
+}
+
 /// In the order to stow them.
 pub(super) fn consignments(
     inspection: &Inspection,
@@ -93,14 +121,17 @@ pub(super) fn consignments(
         is_open_ended: totals[lots[0]].booked.is_none(),
         lots: lots.into_iter().map(|lot| (lot, waiting(lot))).collect(),
     });
+    let all = all.collect_vec();
+    let bearing =
+        all.iter().map(|cargo| bearing_areas(inspection, roads, cargo.lot()).iter().sum::<f64>()).collect_vec();
 
     let mut random = fastrand::Rng::with_seed(options.seed.wrapping_add(attempt.number.wrapping_mul(0x9e37_79b9)));
     let whole: f64 = inspection.decks().map(|deck| deck.site().usable().area()).sum();
-    let order = |consignment: &Consignment| {
+    let order = |&index: &usize| {
+        let consignment = &all[index];
         let (lot, vehicle) = (&plan.lots[consignment.lot()], &inspection.vehicles()[consignment.lot()]);
-        let bearing: f64 = bearing_areas(inspection, roads, consignment.lot()).iter().sum();
         // In twelfths of the ship, so that a duct here or there does not reorder the cargo.
-        let choice = (12.0 * bearing / whole.max(1.0)).round() as i64;
+        let choice = (12.0 * bearing[index] / whole.max(1.0)).round() as i64;
         let weight_class =
             WEIGHT_CLASSES.iter().filter(|&&class| lot.weight.is_some_and(|weight| weight > class)).count() as i64;
         let stay = (vehicle.legs.last - vehicle.legs.first) as i64;
@@ -109,7 +140,13 @@ pub(super) fn consignments(
             if is_shuffled { (weight_class / 2, random.i64(0..3)) } else { (weight_class, 0) };
         let choice = choice - attempt.misses.iter().filter(|&&lot| lot == consignment.lot()).count() as i64;
         // What needs panels stowed goes first, while they are empty; and of that the widest, while there are wide ways.
-        let homeless_width = if bearing < consignment.area(inspection) { (10.0 * lot.width).ceil() as i64 } else { 0 };
+        let homeless_width = if is_cramped(inspection, &all, &bearing, index)
+            && !headroom::hosts(inspection, consignment.lot()).is_empty()
+        {
+            (10.0 * lot.width).ceil() as i64
+        } else {
+            0
+        };
         // Among plant and trucks the largest go first, since small ones fit what they leave; among cars, the heaviest.
         let bulk = if weight_class > 1 { vehicle.slot_area } else { vehicle.deck_load.unwrap_or_default() };
         (
@@ -123,5 +160,5 @@ pub(super) fn consignments(
             random.u32(..),
         )
     };
-    all.sorted_by_cached_key(order).collect()
+    (0..all.len()).sorted_by_cached_key(order).map(|index| all[index].clone()).collect()
 }

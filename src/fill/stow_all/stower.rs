@@ -7,7 +7,7 @@ use std::sync::Arc;
 use itertools::{Itertools, iproduct};
 
 use super::block::{balanced, without_crumbs};
-use super::consignment::{Consignment, HEAVY, bearing_areas, consignments};
+use super::consignment::{Consignment, bearing_areas, consignments, is_cramped, rivals};
 use super::{Attempt, LeftBehind, Outcome, StowOptions, headroom};
 use crate::check::route::{Mover, Network, Roads, Traffic, blocked, blocked_units, ports_of};
 use crate::check::{DeckView, Inspection};
@@ -96,11 +96,10 @@ impl<'a> Stower<'a> {
                 if self.is_first {
                     self.progress.report(total - booked(&self), 2 * total)?;
                 }
-                if self.cargo[cargo].waiting() > 0 {
-                    self.stow(cargo, pass)?;
-                }
                 if pass == Pass::Blocks {
-                    self.stow_under_panels(cargo)?;
+                    self.stow_making_room(cargo)?;
+                } else if self.cargo[cargo].waiting() > 0 {
+                    self.stow(cargo, pass)?;
                 }
             }
         }
@@ -123,6 +122,11 @@ impl<'a> Stower<'a> {
     fn bearing(&mut self, cargo: usize) -> Rc<[f64]> {
         let lot = self.cargo[cargo].lot();
         self.bearing.entry(cargo).or_insert_with(|| bearing_areas(&self.now, &self.roads, lot).into()).clone()
+    }
+
+    /// Of the whole ship, for each consignment.
+    fn all_bearing(&mut self) -> Vec<f64> {
+        (0..self.cargo.len()).map(|cargo| self.bearing(cargo).iter().sum()).collect()
     }
 
     /// Keeps a way from the quay to every deck, as wide as the widest cargo that could go there needs.
@@ -181,7 +185,7 @@ impl<'a> Stower<'a> {
             least.zip(vehicle.headroom).is_some_and(|(least, needed)| least > needed + SPARE_HEIGHT)
         };
         let meets_quay = |deck: usize| ship.landings(&ship.decks[deck].id).any(|(_, _, to)| to.is_none());
-        let is_heavy = self.now.plan().lots[self.cargo[cargo].lot()].weight.is_some_and(|weight| weight > HEAVY);
+        let is_heavy = self.cargo[cargo].is_heavy(&self.now);
         let decks = ship
             .decks_from_top()
             .into_iter()
@@ -204,15 +208,21 @@ impl<'a> Stower<'a> {
         Ok(())
     }
 
-    /// For cargo that is still waiting because no place is tall enough.
-    fn stow_under_panels(&mut self, cargo: usize) -> Result<(), Cancelled> {
-        let lot = self.cargo[cargo].lot();
+    /// In blocks, with panels stowed where too few places are tall enough.
+    fn stow_making_room(&mut self, cargo: usize) -> Result<(), Cancelled> {
         // Panels are on other decks than the ones that were asked for.
-        if self.cargo[cargo].waiting() == 0 || self.cargo[cargo].is_open_ended || !self.options.decks.is_empty() {
-            return Ok(());
+        let may_move_panels = !self.cargo[cargo].is_open_ended && self.options.decks.is_empty();
+        let hosts = if may_move_panels { headroom::hosts(&self.now, self.cargo[cargo].lot()) } else { Vec::new() };
+        // Tall places that are filled first would shut off those that are then made behind them.
+        if !hosts.is_empty()
+            && let bearing = self.all_bearing()
+            && is_cramped(&self.now, &self.cargo, &bearing, cargo)
+            && let Some(trial) = self.with_more_under_panels(cargo, &hosts)?
+        {
+            *self = trial;
         }
-        let hosts = headroom::hosts(&self.now, lot);
-        if !hosts.is_empty() {
+        self.stow(cargo, Pass::Blocks)?;
+        if !hosts.is_empty() && self.cargo[cargo].waiting() > 0 {
             self.stow(cargo, Pass::Remainders)?;
         }
         while self.cargo[cargo].waiting() > 0 {
@@ -256,15 +266,11 @@ impl<'a> Stower<'a> {
     /// The plan with panels stowed over a `host` deck, and the widest cargo that they were stowed for.
     fn make_room(&mut self, cargo: usize, host: usize, growth: f64) -> Option<(Plan, Option<Mover>)> {
         // Room is made at once for all the cargo that will need it, so that no block ends up behind another.
-        let count = self.cargo.len();
-        let is_homeless = |other: &usize| {
-            *other == cargo || self.bearing(*other).iter().sum::<f64>() < self.cargo[*other].area(&self.now)
-        };
-        let homeless = (cargo..count).filter(is_homeless).collect_vec().into_iter().map(|other| &self.cargo[other]);
-        let homeless = homeless
-            .filter(|other| !other.is_open_ended && headroom::hosts(&self.now, other.lot()).contains(&host))
-            .collect_vec();
-        let area = homeless.iter().map(|other| other.area(&self.now) * self.allowance * growth).sum();
+        let (bearing, tall_already) = (self.all_bearing(), self.bearing(cargo)[host]);
+        let mut homeless = rivals(&self.now, &self.cargo, &bearing, cargo);
+        homeless.retain(|other| headroom::hosts(&self.now, other.lot()).contains(&host));
+        let needed = homeless.iter().map(|other| other.area(&self.now)).sum::<f64>() * self.allowance;
+        let area = (needed - tall_already).max(self.cargo[cargo].area(&self.now) * self.allowance) * growth;
         let widest =
             homeless.iter().map(|other| Mover::of(&self.now, other.lot())).max_by(|a, b| a.width.total_cmp(&b.width));
         let lot = self.cargo[cargo].lot();
