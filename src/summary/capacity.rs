@@ -1,13 +1,12 @@
 //! Whether it all fits: area and tonnes, needed and free, by height band.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::lot_totals;
 use crate::check::{Inspection, Site};
 use crate::geometry::Region;
-
-/// The upper ends of the bands, but for the last, which has none.
-const BAND_TOPS: [f64; 7] = [1.8, 2.0, 2.2, 2.6, 3.3, 4.0, 5.0];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct HeightBand {
@@ -24,12 +23,15 @@ pub struct HeightBand {
     pub area_spare: f64,
 }
 
-/// Tallest first, with the panels as they are set. With no leg, all of the voyage's cargo counts at once.
+/// Lots that the same places are tall enough for make a band. Tallest first, with the panels as they are set.
+/// With no leg, all of the voyage's cargo counts at once.
 pub fn height_bands(inspection: &Inspection, leg: Option<usize>) -> Vec<HeightBand> {
     let (plan, vehicles) = (inspection.plan(), inspection.vehicles());
-    let band_of = |headroom: f64| BAND_TOPS.iter().filter(|&&top| headroom > top + 1e-9).count();
-    let lots = (0..plan.lots.len()).filter(|&lot| vehicles[lot].legs.show_on(leg));
-    let by_band = lots.into_group_map_by(|&lot| band_of(vehicles[lot].headroom.unwrap_or(0.0)));
+    let band_of = |lot: &usize| {
+        let headroom = vehicles[*lot].headroom;
+        (inspection.decks().map(|deck| deck.site().height_rank(headroom)).sum::<usize>(), headroom.is_some())
+    };
+    let by_band = (0..plan.lots.len()).filter(|&lot| vehicles[lot].legs.show_on(leg)).into_group_map_by(band_of);
     let totals = lot_totals(plan);
 
     let (mut bands, mut headrooms) = (Vec::new(), Vec::new());
@@ -77,6 +79,10 @@ pub fn height_bands(inspection: &Inspection, leg: Option<usize>) -> Vec<HeightBa
 /// For each of the falling `headrooms`, the usable area that has it and not the one before.
 fn areas_by_headroom(site: &Site, headrooms: &[f64]) -> Vec<f64> {
     let usable = site.usable();
-    let with = |&headroom: &f64| usable.difference(&Region::union(site.lower_than(Some(headroom)))).area();
+    let mut by_rank = HashMap::new();
+    let with = |&headroom: &f64| {
+        let area = || usable.difference(&Region::union(site.lower_than(Some(headroom)))).area();
+        *by_rank.entry(site.height_rank(Some(headroom))).or_insert_with(area)
+    };
     std::iter::once(0.0).chain(headrooms.iter().map(with)).tuple_windows().map(|(taller, own)| own - taller).collect()
 }

@@ -52,7 +52,7 @@ fn the_ship_and_the_bookings(window: &mut Driver) {
         .key(CTRL, Key::T)
         .press("Does it fit?")
         .expect("Needed (m²)")
-        .expect("up to 3.26 m and all taller cargo is 3,18")
+        .expect("up to 4.00 m and all taller cargo is 2,111 m² short")
         .escape();
 }
 
