@@ -7,28 +7,41 @@ use crate::format::Cargo;
 use crate::model::{Lot, Plan, Stowed, Unit, unused_id};
 
 impl Editor {
-    /// Units from several decks are laid out as they are on the sheet, since they will be pasted on one.
     pub fn copy(&self) -> Option<Cargo> {
-        let origin = self.layout.shift(self.selection.units.first()?.deck);
-        let lots: Vec<_> = self.selection.units.iter().map(|stowed| stowed.unit.lot).sorted().dedup().collect();
-        let copy = |&Stowed { deck, unit }: &Stowed| Unit {
-            lot: lots.partition_point(|&lot| lot < unit.lot),
-            pose: unit.pose.shifted(self.layout.shift(deck) - origin),
-            ..unit
+        self.cargo_of(&self.selection.units)
+    }
+
+    /// Locked units stay aboard, and are not copied either.
+    pub fn cut(&mut self) -> Option<Cargo> {
+        let units = self.movable()?;
+        self.cargo_of(&units).inspect(|_| self.return_to_quay())
+    }
+
+    fn cargo_of(&self, units: &[Stowed]) -> Option<Cargo> {
+        let top = units.iter().map(|stowed| self.layout.row_of(stowed.deck)).min()?;
+        let lots: Vec<_> = units.iter().map(|stowed| stowed.unit.lot).sorted().dedup().collect();
+        let copy = |&Stowed { deck, unit }: &Stowed| Stowed {
+            deck: self.layout.row_of(deck) - top,
+            unit: Unit { lot: lots.partition_point(|&lot| lot < unit.lot), ..unit },
         };
-        let units = self.selection.units.iter().map(copy).collect();
+        let units = units.iter().map(copy).collect();
         Some(Cargo { lots: lots.iter().map(|&lot| self.plan().lots[lot].clone()).collect(), units })
     }
 
-    /// The units follow the pointer until a click.
+    /// The units follow the pointer until a click. Those from several decks stay as many decks apart.
     pub fn paste(&mut self, cargo: Cargo) {
-        if cargo.units.is_empty() {
-            return;
+        let rows = self.layout.rows();
+        match cargo.units.iter().map(|stowed| stowed.deck).max() {
+            None => return,
+            Some(lowest) if lowest >= rows.len() => {
+                return self.refuse("These units span more decks than the ship has.");
+            }
+            Some(_) => {}
         }
         let (pointer, mut rest) = (self.pointer, self.plan().clone());
         let lots: Vec<_> = cargo.lots.into_iter().map(|lot| adopt_lot(&mut rest, lot)).collect();
-        let deck = self.layout.rows()[0];
-        let units = rest.number(cargo.units.iter().map(|unit| Stowed::new(deck, lots[unit.lot], unit.pose)));
+        let units = cargo.units.iter().sorted_by_key(|stowed| stowed.deck);
+        let units = rest.number(units.map(|&Stowed { deck, unit }| Stowed::new(rows[deck], lots[unit.lot], unit.pose)));
         if self.told("Paste", rest.validate_since(self.plan())).is_some() {
             self.set_tool(Tool::Select);
             self.hold("Paste", rest, units);

@@ -156,7 +156,8 @@ impl Editor {
     }
 
     fn told<T>(&mut self, name: &str, result: Result<T, Fault>) -> Option<T> {
-        result.map_err(|fault| self.refuse(format!("{name} was refused. {}.", crate::wording::sentence(fault)))).ok()
+        let why = |fault| format!("Cannot {}. {}.", name.to_lowercase(), crate::wording::sentence(fault));
+        result.map_err(|fault| self.refuse(why(fault))).ok()
     }
 
     fn refuse(&mut self, why: impl Into<String>) {
@@ -199,8 +200,12 @@ impl Editor {
 
     fn show(&mut self, draft: Option<Inspection>) {
         self.draft = draft;
-        let blocked = self.blocked.as_ref().filter(|(of, _)| *of == self.revision() && self.draft.is_none());
-        self.verdict = Arc::new(Verdict::new(self.shown(), blocked.map(|(_, findings)| &findings[..])));
+        // A ghost only adds cargo, so what is blocked stays so, though it may block more.
+        let still_holds = self.draft.is_none() || self.carry().is_some_and(Carry::is_ghost);
+        let blocked = self.blocked.as_ref().filter(|(of, _)| *of == self.revision() && still_holds);
+        let verdict = Verdict::new(self.shown(), blocked.map(|(_, findings)| &findings[..]));
+        let is_checking = verdict.is_checking || blocked.is_some() && self.draft.is_some();
+        self.verdict = Arc::new(Verdict { is_checking, ..verdict });
     }
 
     /// Whether the `blocked` rule has to be run on [`Self::committed`].
@@ -243,8 +248,15 @@ impl Editor {
             return self.drop_gesture();
         }
         if let Some(travelled) = step(&mut self.history, self.committed.plan()) {
+            // Units that only follow their deck to another place in the list have not been touched.
+            let keeps_decks = self.plan().ship.decks.iter().map(|deck| &deck.id).eq(travelled
+                .plan
+                .ship
+                .decks
+                .iter()
+                .map(|deck| &deck.id));
             self.adopt(travelled.plan);
-            if !travelled.touched.is_empty() {
+            if keeps_decks && !travelled.touched.is_empty() {
                 self.select(travelled.touched);
             }
             self.report(format!("{verb}: {}", travelled.name));

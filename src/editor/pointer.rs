@@ -172,7 +172,11 @@ impl Editor {
         self.move_to(pointer);
         let spot = self.layout.spot(pointer.at);
         match (&self.tool, &self.gesture) {
-            (_, Gesture::Carry(_) | Gesture::Polygon { .. }) | (Tool::Place { .. }, _) => {}
+            (_, Gesture::Carry(_) | Gesture::Polygon { .. }) => {}
+            (Tool::Place { .. }, _) => {
+                self.raise_ghost();
+                self.follow_pointer();
+            }
             (Tool::Ship { draws: None }, _) => self.grab_part(pointer),
             (Tool::Select, _) if self.is_on_handle(pointer) => {
                 self.pick_up(Grip::Handle, pointer, self.selection.units[0].deck)
@@ -193,6 +197,13 @@ impl Editor {
             return;
         }
         match self.gesture {
+            // Over the unit that has just been placed, a ghost would only show an overlap with it.
+            Gesture::Idle
+                if self
+                    .tool
+                    .lot()
+                    .and_then(|_| self.unit_at(pointer.at))
+                    .is_some_and(|under| *self.selection.units == [under]) => {}
             Gesture::Idle => self.raise_ghost(),
             Gesture::Pressed { pointer: pressed, on }
                 if pressed.at.distance(pointer.at) > CLICK_POINTS * pointer.pixel =>
@@ -334,7 +345,7 @@ impl Editor {
         }
     }
 
-    /// Puts new units, all on one deck, under the pointer until a click.
+    /// Puts new units under the pointer until a click. It holds those on the first one's deck.
     pub(super) fn hold(&mut self, name: &'static str, rest: Plan, units: Vec<Stowed>) {
         let rest = self.committed.follow(rest);
         let grabbed_at = Spot { deck: units[0].deck, at: centre_of(&rest, &units) };

@@ -162,20 +162,20 @@ impl Editor {
         self.set_tool(Tool::Ship { draws: None });
         match drawn {
             Drawn::Part(kind) => {
-                let part = self.edit_ship(&format!("Draw: {}", kind.name().to_lowercase()), |ship| {
+                let part = self.edit_ship(&format!("Draw the {}", kind.name().to_lowercase()), |ship| {
                     Ok(ship.add_part(deck, kind, ring, None))
                 });
                 part.into_iter().for_each(|part| self.choose_part(part));
             }
             Drawn::Hold => {
-                self.change_ship("Draw: hold", |ship| {
+                self.change_ship("Draw the hold", |ship| {
                     let id = unused_id("", ship.holds.iter().map(|hold| &hold.id));
                     ship.holds.push(Hold { id, from: ring.bounds().min.x, to: ring.bounds().max.x });
                 });
             }
             Drawn::Footprint { lot, centre } => {
                 let footprint = ring.map(|corner| (corner - centre.at).map(|metres| rounded(metres, 4))).ok();
-                self.change("Draw: footprint", |plan| {
+                self.change("Draw the footprint", |plan| {
                     Arc::make_mut(&mut plan.lots)
                         .iter_mut()
                         .filter(|own| own.id == lot)

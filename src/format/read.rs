@@ -24,11 +24,11 @@ pub enum ParseError {
     Invalid(#[from] Fault),
 }
 
-/// Lots, and units of them that are on no deck.
+/// Lots, and units of them that are on no ship. A unit's deck is counted down from the highest that any is on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cargo {
     pub lots: Vec<Lot>,
-    pub units: Vec<Unit>,
+    pub units: Vec<Stowed>,
 }
 
 pub(super) fn options() -> ron::Options {
@@ -61,8 +61,11 @@ pub fn parse_cargo(text: &str) -> Result<Cargo, ParseError> {
     let no_voyage = Plan::new(Ship::default());
     lots.iter().try_for_each(|lot| no_voyage.validate_lot(&without_ports(lot)))?;
     let lot_ids = Ids::new("lot", lots.iter().map(|lot| &lot.id));
-    let units = all(file.stow, |file| unit(&file, &lot_ids))?;
-    units.iter().try_for_each(Unit::validate)?;
+    let units = all(file.stow, |file| {
+        let unknown = |_| Cause::Unknown { kind: "deck", id: file.deck.to_string() }.at("unit");
+        Ok(Stowed { deck: file.deck.parse().map_err(unknown)?, unit: unit(&file, &lot_ids)? })
+    })?;
+    units.iter().try_for_each(|stowed| stowed.unit.validate())?;
     Ok(Cargo { lots, units })
 }
 

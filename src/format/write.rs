@@ -35,7 +35,8 @@ pub fn ship_text(from: &Ship) -> String {
 }
 
 pub fn cargo_text(cargo: &Cargo) -> String {
-    let stow = cargo.units.iter().map(|copied| unit(copied, &cargo.lots, "")).collect();
+    let copied = |own: &Stowed| v1::Unit { deck: own.deck.to_string().into(), ..unit(&own.unit, &cargo.lots, "") };
+    let stow = cargo.units.iter().map(copied).collect();
     format!("Cargo{}\n", pretty(&v1::Cargo { lots: cargo.lots.iter().map(lot).collect(), stow }, 2, "\n"))
 }
 

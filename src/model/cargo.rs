@@ -15,14 +15,22 @@ impl Port {
     /// From ids with commas or semicolons between them, or else spaces.
     pub fn list(text: &str) -> Vec<Self> {
         let separators: &[char] = if text.contains([',', ';']) { &[',', ';'] } else { &[' ', '>'] };
-        text.split(separators).map(str::trim).filter(|id| !id.is_empty()).map(Self::new).collect()
+        // Two UN/LOCODEs side by side lack a comma; "Le Havre" does not.
+        let ids = text.split(separators).flat_map(|part| match part.split_whitespace().all(is_locode) {
+            true => part.split_whitespace().collect(),
+            false => vec![part.trim()],
+        });
+        ids.map(Self::new).collect()
     }
 
     /// As on a paper plan: a UN/LOCODE without its country.
     pub fn short_code(id: &str) -> &str {
-        let is_locode = id.len() == 5 && id.bytes().all(|byte| byte.is_ascii_uppercase());
-        if is_locode { &id[2..] } else { id }
+        if is_locode(id) { &id[2..] } else { id }
     }
+}
+
+fn is_locode(id: &str) -> bool {
+    id.len() == 5 && id.bytes().all(|byte| byte.is_ascii_uppercase())
 }
 
 /// A number of like units. Sizes and weights are those of one unit.

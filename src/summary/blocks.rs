@@ -23,7 +23,9 @@ impl Block {
     pub fn labels(&self, plan: &Plan) -> [String; 3] {
         let (lot, count) = (&plan.lots[self.lot], self.units.len());
         let weight = lot.weight.map(|weight| tonnes(weight * count as f64).replace(' ', "\u{A0}")).unwrap_or_default();
-        let short = format!("{} {count} {}", lot.route(), lot.title());
+        // "10 40 ft trailer" would read as one number.
+        let times = if lot.title().starts_with(|letter: char| letter.is_ascii_digit()) { " ×" } else { "" };
+        let short = format!("{} {count}{times} {}", lot.route(), lot.title());
         [format!("{short} {weight}"), short, count.to_string()].map(|label| one_line(label.trim()))
     }
 }

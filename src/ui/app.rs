@@ -162,6 +162,7 @@ impl App {
         if let Some(notice) = self.editor.take_notice() {
             self.tell(notice);
         }
+        self.stop_outdated_jobs();
         self.work_in_background();
         self.keep_for_recovery();
         self.update_title();

@@ -6,7 +6,7 @@ use super::Command::{self, *};
 use super::jobs::Kind;
 use super::picker::Request;
 use super::{App, dialogs};
-use crate::editor::{Arrangement, Gesture, Notice, Tool};
+use crate::editor::{Arrangement, Editor, Gesture, Notice, Tool};
 use crate::fill::move_clear;
 use crate::format;
 use crate::wording::counted;
@@ -73,8 +73,8 @@ impl App {
             Quit => self.quit(),
             Undo => editor.undo(),
             Redo => editor.redo(),
-            Cut => [Copy, Delete].into_iter().for_each(|step| self.run(step)),
-            Copy => self.copy(),
+            Cut => self.put_on_clipboard("Cut", Editor::cut),
+            Copy => self.put_on_clipboard("Copied", |editor| editor.copy()),
             Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Duplicate => editor.duplicate(),
             Finish => editor.finish_polygon(),
@@ -133,10 +133,10 @@ impl App {
         self.canvas.camera.frame(self.editor.sheet_bounds(&self.editor.selection().units));
     }
 
-    fn copy(&mut self) {
-        if let Some(cargo) = self.editor.copy() {
+    fn put_on_clipboard(&mut self, done: &str, take: fn(&mut Editor) -> Option<format::Cargo>) {
+        if let Some(cargo) = take(&mut self.editor) {
             self.ctx.copy_text(format::cargo_text(&cargo));
-            self.tell(Notice::Done(format!("Copied {}", counted(cargo.units.len(), "unit"))));
+            self.tell(Notice::Done(format!("{done} {}.", counted(cargo.units.len(), "unit"))));
         }
     }
 
@@ -157,7 +157,7 @@ impl App {
         }
         let inspection = self.editor.committed().clone();
         let work = move |progress: &_| move_clear(&inspection, &offenders, progress);
-        self.jobs.start(MOVING_CLEAR, Kind::Watched, work, move |app, cleared| {
+        self.jobs.start(MOVING_CLEAR, Kind::Edit(started_at), work, move |app, cleared| {
             cleared.into_iter().for_each(|cleared| app.editor.accept_cleared(started_at, cleared));
         });
     }

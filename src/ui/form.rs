@@ -3,6 +3,7 @@
 use egui::{ComboBox, Id, Key, Response, TextEdit, Ui};
 
 use crate::geometry::{Gaps, Point, Side};
+use crate::import::{LengthUnit, Measure, WeightUnit};
 use crate::model::{Quantity, Ship};
 use crate::wording::{rounded, sentence};
 
@@ -22,6 +23,30 @@ pub(super) fn parse_number(text: &str) -> Result<Option<f64>, String> {
     let text = text.trim();
     let number = || text.replace(',', ".").replace('−', "-").parse().map_err(|_| format!("\"{text}\" is not a number"));
     (!text.is_empty()).then(number).transpose()
+}
+
+/// "1,200" is 1200, but "1,2" stays as it is.
+fn without_thousands_marks(text: &str) -> String {
+    let groups = || text.split([',', '.', ' ', '\'']);
+    if groups().skip(1).all(|group| group.len() == 3) { groups().collect() } else { text.into() }
+}
+
+/// A figure may be typed with its unit, or with another of the same kind: "15 cm".
+fn parse_quantity(text: &str, quantity: Quantity) -> Result<Option<f64>, String> {
+    let figure = text.trim().trim_end_matches(char::is_alphabetic);
+    let size = match (quantity.unit, &text.trim()[figure.len()..]) {
+        ("m", unit) => LengthUnit::parse(unit).map(Measure::size),
+        ("t", unit) => WeightUnit::parse(unit).map(Measure::size),
+        _ => None,
+    };
+    match size {
+        // Kilograms and millimetres are written with thousands marks, and never to three decimals.
+        Some(size) if size < 0.002 => {
+            Ok(parse_number(&without_thousands_marks(figure.trim()))?.map(|own| rounded(own * size, 6)))
+        }
+        Some(size) => Ok(parse_number(figure)?.map(|own| rounded(own * size, 6))),
+        None => parse_number(text),
+    }
 }
 
 impl Form<'_> {
@@ -103,7 +128,7 @@ impl Form<'_> {
 
     /// Says whether the value was set. The field may be left empty only if it is `optional`.
     pub fn bare_number(&mut self, name: &str, value: &mut Option<f64>, quantity: Quantity, optional: bool) -> bool {
-        let read = |text: &str| match parse_number(text)? {
+        let read = |text: &str| match parse_quantity(text, quantity)? {
             None if !optional => Err("a number is needed".into()),
             number => number.map(|number| quantity.admit(number)).transpose().map_err(|cause| cause.to_string()),
         };
@@ -133,8 +158,9 @@ impl Form<'_> {
     /// A whole number, or none.
     pub fn count<T: std::str::FromStr + ToString>(&mut self, label: &str, value: &mut Option<T>, hint: &str) -> bool {
         let read = |text: &str| {
+            let digits = without_thousands_marks(text.trim());
             let whole =
-                || text.trim().parse().map_err(|_| format!("\"{}\" is not a whole number that fits here", text.trim()));
+                || digits.parse().map_err(|_| format!("\"{}\" is not a whole number that fits here", text.trim()));
             (!text.trim().is_empty()).then(whole).transpose()
         };
         self.row(label, |form| {
@@ -257,4 +283,19 @@ pub(super) fn points_text(points: &[Point], between: &str) -> String {
 /// The decks to choose from, the top one first.
 pub(super) fn deck_options(ship: &Ship) -> impl Iterator<Item = (usize, String)> {
     ship.decks_from_top().into_iter().map(|deck| (deck, ship.decks[deck].id.clone()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_are_read_as_planners_type_them() {
+        for (text, metres) in [("0,15", 0.15), ("15 cm", 0.15), ("4,284mm", 4.284), ("4,284 m", 4.284)] {
+            assert_eq!(parse_quantity(text, Quantity::GAP), Ok(Some(metres)), "{text}");
+        }
+        assert_eq!(parse_quantity("1,300 kg", Quantity::WEIGHT), Ok(Some(1.3)));
+        assert!(parse_quantity("15 kg", Quantity::GAP).is_err());
+        assert_eq!(["1,200", "1,2"].map(without_thousands_marks), ["1200", "1,2"]);
+    }
 }

@@ -92,7 +92,7 @@ impl App {
                     Ok(read) => {
                         if app
                             .editor
-                            .attempt("Bringing in the ship", |plan| plan.bring_in_ship(read.into_ship()))
+                            .attempt("Bring in the ship", |plan| plan.bring_in_ship(read.into_ship()))
                             .is_some()
                         {
                             app.tell(Notice::Done("The ship is changed, and the stow is kept.".into()));

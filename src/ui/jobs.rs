@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::App;
 use super::dialogs::Question;
+use crate::editor::{Notice, Revision};
 use crate::progress::Progress;
 
 type Finish = Box<dyn FnOnce(&mut App) + Send>;
@@ -26,6 +27,8 @@ impl Mailbox {
 pub(super) enum Kind {
     /// Its progress is shown, and the planner may cancel it.
     Watched,
+    /// As watched, and its answer is an edit to this revision of the plan, so any other edit stops it.
+    Edit(Revision),
     /// As watched, and it writes a file, so the window waits for it before it closes.
     Export,
     /// It runs to its end.
@@ -152,11 +155,33 @@ impl App {
             finish(self);
         }
     }
+
+    pub(super) fn stop_outdated_jobs(&mut self) {
+        let revision = self.editor.revision();
+        let is_outdated = |job: &&Job| matches!(job.kind, Kind::Edit(of) if of != revision);
+        while let Some(job) = self.jobs.running.iter().find(is_outdated) {
+            let (label, progress) = (job.label, job.progress.clone());
+            self.jobs.cancel(&progress);
+            self.tell(Notice::Refused(format!("{label} was stopped, because the plan changed.")));
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_edit_stops_the_job_that_it_outdates() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut app = App::new(&egui::Context::default(), folder.path().into());
+        let progress = app.jobs.start("Stowing", Kind::Edit(app.editor.revision()), |_| {}, |_, ()| {});
+        app.stop_outdated_jobs();
+        assert!(progress.go_on().is_ok());
+        app.editor.change("Rename", |plan| plan.name = Some("Another".into()));
+        app.stop_outdated_jobs();
+        assert!(progress.go_on().is_err() && !app.jobs.is_running("Stowing"));
+    }
 
     #[test]
     fn a_job_that_panics_leaves_a_message_and_the_window() {

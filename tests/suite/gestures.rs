@@ -293,6 +293,41 @@ fn units_are_pasted_into_another_plan_with_their_lots() {
 }
 
 #[test]
+fn units_from_two_decks_are_pasted_on_two_and_a_cut_leaves_locked_ones() {
+    let mut plan = Plan { lots: Arc::new(vec![car()]), ..sample_ship() };
+    [9, 8, 8]
+        .into_iter()
+        .zip([50.0, 50.0, 60.0])
+        .for_each(|(deck, x)| _ = plan.place(deck, 0, [Pose::new(x, 1.0, 0.0)]));
+    let mut editor = Editor::new(plan);
+    editor.select([UnitId(3)]);
+    editor.toggle_lock();
+    editor.select_where(|_| true);
+    let cargo = parse_cargo(&cargo_text(&editor.cut().unwrap())).unwrap();
+    editor.paste(cargo.clone());
+    let over_deck = pointer(&editor, 6, (70.0, -2.0));
+    editor.press(over_deck);
+    editor.release(over_deck);
+    let places: Vec<_> = editor.plan().units().map(|stowed| (stowed.deck, stowed.unit.pose.at)).collect();
+    assert_eq!(places, [(5, point(70.0, -2.0)), (6, point(70.0, -2.0)), (8, point(60.0, 1.0))]);
+
+    let mut one_deck = plain(&[]);
+    one_deck.paste(cargo);
+    assert_eq!(one_deck.take_notice(), Some(Notice::Refused("These units span more decks than the ship has.".into())));
+}
+
+#[test]
+fn no_ghost_overlaps_the_unit_that_has_just_been_placed() {
+    let mut editor = plain(&[]);
+    editor.start_placing(car());
+    click(&mut editor, (10.0, 0.0));
+    editor.move_to(pointer(&editor, 0, (10.1, 0.0)));
+    assert!(editor.carry().is_none() && editor.verdict().findings.is_empty());
+    editor.move_to(pointer(&editor, 0, (20.0, 0.0)));
+    assert_eq!(pose(&editor, 2), (20.0, 0.0, 0.0));
+}
+
+#[test]
 fn what_is_ashore_cannot_be_picked_and_ports_cannot_pass_a_discharge() {
     let mut editor = plain(&[(10.0, 0.0, 0.0)]);
     editor.change("Ports", |plan| {

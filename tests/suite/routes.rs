@@ -329,4 +329,9 @@ fn a_stale_answer_is_never_shown() {
     assert!(editor.needs_blocked() && editor.verdict().findings.is_empty());
     editor.undo();
     assert!(!editor.needs_blocked() && editor.verdict().findings.len() == 1);
+
+    // A ghost can free nobody, but it may block more.
+    editor.start_placing(car());
+    editor.move_to(pointer(&editor, 0, (15.0, 0.0)));
+    assert!(editor.verdict().is_checking && editor.verdict().open().any(|finding| finding.rule == Rule::Blocked));
 }

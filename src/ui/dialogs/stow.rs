@@ -36,7 +36,7 @@ impl Dialog for StowAll {
             return Flow::close_if(button_row(ui, |ui| main_button(ui, "OK", true)));
         }
         ui.label(format!("Places the {} not yet placed, and moves none that are.", counted(left, "booked unit")));
-        ui.weak("It breaks no rule and blocks no way out. Empty panels are stowed where tall cargo needs the room.");
+        ui.weak("It breaks no rule and blocks no way out. Empty panels are stowed where tall cargo needs the room. An edit meanwhile stops it.");
         let is_valid = Form::grid(ui, "stow", |form| {
             form.row("Crosswise", |form| form.ui.checkbox(&mut self.crosswise, "Leftover strips may take cars across"));
             form.count("Seed", &mut self.seed, "the same seed gives the same plan");
@@ -47,7 +47,7 @@ impl Dialog for StowAll {
             let (inspection, started_at) = (app.editor.committed().clone(), app.editor.revision());
             app.jobs.start(
                 STOWING,
-                Kind::Watched,
+                Kind::Edit(started_at),
                 move |progress| stow_all(&inspection, &options, progress),
                 move |app, stowage| {
                     let Some(stowage) = stowage.ok().filter(|stowage| app.editor.accept_stowage(started_at, stowage))

@@ -90,8 +90,8 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     list(ui, "findings", ROW_HEIGHT, first + verdict.findings.len() + notes.len(), scroll_to, |ui, row| {
         let note = |ui: &mut Ui, title: &str, text: &str| {
             let row = ListRow::new(ui, ROW_HEIGHT, false, Sense::hover(), || format!("{title}. {text}"));
-            row.text((44.0, 134.0), ROW_HEIGHT / 2.0, title, 13.0, palette.caution);
-            row.text((134.0, row.rect.width()), ROW_HEIGHT / 2.0, text, 13.0, palette.quiet);
+            row.text((44.0, 122.0), ROW_HEIGHT / 2.0, title, 13.0, palette.caution);
+            row.text((124.0, row.rect.width()), ROW_HEIGHT / 2.0, text, 13.0, palette.quiet);
             row.response.on_hover_text(text);
         };
         let Some(index) = row.checked_sub(first) else { return note(ui, "Heap", Verdict::PAIRS_LEFT_OFF) };
@@ -102,17 +102,17 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         let deck = finding.deck.map_or("ship".into(), |deck| format!("deck {}", plan.ship.decks[deck].id));
         let waiver = finding.waived.as_ref().map(|reason| format!("waived: {reason}"));
         let (subjects, details) =
-            (finding.subjects(plan), [finding.details(plan)].into_iter().chain(waiver).join("; "));
+            (finding.subjects(plan), waiver.into_iter().chain([finding.details(plan)]).join("; "));
         let name = || format!("{}, {deck}, {subjects}: {details}", finding.title());
         let row = ListRow::new(ui, ROW_HEIGHT, current == Some(index), Sense::click(), name);
         let (title, text) =
             if finding.waived.is_some() { (palette.quiet, palette.quiet) } else { (palette.finding, palette.text) };
-        let split = (row.rect.width() * 0.5).clamp(300.0, 420.0);
+        let split = (row.rect.width() * 0.45).clamp(300.0, 420.0);
         row.figure(36.0, ROW_HEIGHT / 2.0, &(index + 1).to_string(), 12.0, palette.quiet);
         for (span, cell, colour) in [
-            ((44.0, 130.0), finding.title(), title),
-            ((134.0, 200.0), &deck, palette.quiet),
-            ((204.0, split - 4.0), &subjects, text),
+            ((44.0, 120.0), finding.title(), title),
+            ((124.0, 178.0), &deck, palette.quiet),
+            ((182.0, split - 4.0), &subjects, text),
             ((split, row.rect.width()), &details, text),
         ] {
             row.text(span, ROW_HEIGHT / 2.0, cell, 13.0, colour);

@@ -106,7 +106,8 @@ fn fields(ui: &mut Ui, app: &App, digest: Digest) -> Option<Arrangement> {
     let (selection, ship) = (app.editor.selection(), &app.editor.plan().ship);
     let (first, is_single) = (selection.units[0], selection.units.len() == 1);
     // A single unit's figures follow it through a drag.
-    let live = app.editor.carry().filter(|_| is_single).map_or(first, |carry| carry.anchor());
+    let live = app.editor.carry().map(|carry| carry.anchor()).filter(|held| is_single && held.unit.id == first.unit.id);
+    let live = live.unwrap_or(first);
     let centre: Option<Point> = selection.extent.map(|(_, bounds)| {
         if is_single { live.unit.pose.at } else { bounds.centre().map(|metres| crate::wording::rounded(metres, 3)) }
     });

@@ -34,20 +34,24 @@ fn departures(ui: &mut Ui, app: &mut App) {
         chosen = Some(Some(0));
     }
     ui.weak("or on leaving");
-    let by_port = app.editor.verdict().open().filter_map(|finding| Some((finding.port?, finding))).into_group_map();
+    // A shift that is waived has still to be made.
+    let by_port =
+        app.editor.verdict().findings.iter().filter_map(|finding| Some((finding.port?, finding))).into_group_map();
     for (index, port) in plan.ports.iter().enumerate() {
         if index > 0 {
             ui.weak("›");
         }
         let blocked = || by_port.get(&index).into_iter().flatten();
         let code = one_line(Port::short_code(&port.id));
-        let text = match (blocked().count(), blocked().flat_map(|finding| finding.blockers()).unique().count()) {
-            (0, _) => RichText::new(code),
-            (_, 0) => RichText::new(format!("{code}  blocked")).color(theme::palette(ui).finding),
-            (_, shifts) => {
-                RichText::new(format!("{code}  {}", counted(shifts, "shift"))).color(theme::palette(ui).finding)
-            }
-        };
+        let text = RichText::new(
+            match (blocked().count(), blocked().flat_map(|finding| finding.blockers()).unique().count()) {
+                (0, _) => code,
+                (_, 0) => format!("{code}  blocked"),
+                (_, shifts) => format!("{code}  {}", counted(shifts, "shift")),
+            },
+        );
+        let is_open = blocked().any(|finding| finding.waived.is_none());
+        let text = if is_open { text.color(theme::palette(ui).finding) } else { text };
         let response = ui.add(Button::selectable(shown == Some(index + 1), text));
         let name = plan.leg_name(index + 1);
         if form::named(response, &name)
