@@ -27,6 +27,11 @@ fn least_ms<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
     (0..runs).map(time).fold(f64::INFINITY, f64::min)
 }
 
+/// The least of each timing. They take turns, so that a busy spell on the machine falls on all alike.
+fn in_turns<const N: usize>(turns: usize, timings: [&dyn Fn() -> f64; N]) -> [f64; N] {
+    (0..turns).fold([f64::INFINITY; N], |least, _| std::array::from_fn(|own| least[own].min(timings[own]())))
+}
+
 fn main() {
     let sections: [(&str, fn()); 6] = [
         ("peers", peers::run),

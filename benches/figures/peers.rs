@@ -14,7 +14,7 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
 use crate::generate::{Pattern, full_ship};
-use crate::least_ms;
+use crate::{in_turns, least_ms};
 
 /// The area for a unit's id and another's, an obstacle's name, or "edge".
 type Areas = BTreeMap<(u64, String), f64>;
@@ -205,14 +205,14 @@ pub fn run() {
         let expected = ours(&Inspection::new(plan.clone()));
         assert_agree("parry2d", &expected, &parry(&plan, BvhBuildStrategy::Binned));
         assert_agree("rstar", &expected, &rstar(&plan));
-        let on_threads = |threads| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| least_ms(200, || Inspection::new(plan.clone())))
-        };
-        let by_parry =
-            [BvhBuildStrategy::Binned, BvhBuildStrategy::Ploc].map(|strategy| least_ms(60, || parry(&plan, strategy)));
-        let (by_parry, by_rstar, one, two) =
-            (by_parry[0].min(by_parry[1]), least_ms(30, || rstar(&plan)), on_threads(1), on_threads(2));
+        let pools = [1, 2].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+        let on_pool = |pool: usize| pools[pool].install(|| least_ms(5, || Inspection::new(plan.clone())));
+        let with_bvh = |strategy| least_ms(5, || parry(&plan, strategy));
+        let [binned, ploc, by_rstar, one, two] = in_turns(
+            30,
+            [&|| with_bvh(BvhBuildStrategy::Binned), &|| with_bvh(BvhBuildStrategy::Ploc), &|| least_ms(5, || rstar(&plan)), &|| on_pool(0), &|| on_pool(1)],
+        );
+        let by_parry = binned.min(ploc);
         let peer = by_parry.min(by_rstar);
         println!(
             "| {pattern:?} | {} | {by_parry:.2} | {by_rstar:.2} | {one:.2} | {:.1}× | {two:.2} | {:.1}× |",
@@ -268,13 +268,13 @@ pub fn whole_process() {
         (full_ship(&mut fastrand::Rng::with_seed(1), Pattern::Rows, 11_000), tempfile::tempdir().unwrap());
     let (text, path) = (format::plan_text(&plan), folder.path().join("plan.ron"));
     std::fs::write(&path, &text).unwrap();
-    let parse = least_ms(60, || ron::from_str::<Parsed>(&text).unwrap());
-    let process = least_ms(60, || {
+    let run = || {
         let output =
             std::process::Command::new(env!("CARGO_BIN_EXE_deckplan")).arg("check").arg(&path).output().unwrap();
         assert_eq!(output.status.code(), Some(1));
-    });
-    let rules = least_ms(100, || check(&plan));
+    };
+    let parse = || least_ms(3, || ron::from_str::<Parsed>(&text).unwrap());
+    let [parse, process, rules] = in_turns(30, [&parse, &|| least_ms(3, run), &|| least_ms(3, || check(&plan))]);
     println!("| 11,000 units, {} findings | ms | Against ron |\n|---|--:|--:|", check(&plan).findings.len());
     for (name, ms) in [
         ("ron parses the file", parse),

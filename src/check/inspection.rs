@@ -19,10 +19,8 @@ pub struct Inspection {
 struct DeckState {
     site: Arc<Site>,
     frames: Vec<Frame>,
-    /// Of the footprints.
+    /// Of the footprints, with [`DeckView::envelope_margin`] for its margin.
     index: Grid,
-    /// No unit on the deck wants more room than this from other cargo.
-    widest_gap: f64,
     findings: Vec<Arc<Finding>>,
     pairs_left_off: bool,
 }
@@ -119,7 +117,8 @@ impl DeckState {
                 (body.frame, body.footprint().bounds())
             })
             .unzip();
-        Self { site, frames, index: Grid::new(boxes), widest_gap, findings: Vec::new(), pairs_left_off: false }
+        let index = Grid::with_margin(boxes, widest_gap * std::f64::consts::SQRT_2);
+        Self { site, frames, index, findings: Vec::new(), pairs_left_off: false }
     }
 }
 
@@ -156,7 +155,7 @@ impl<'a> DeckView<'a> {
 
     /// How far a unit's envelope can reach beyond the box round its footprint, at any heading.
     pub fn envelope_margin(self) -> f64 {
-        self.state.widest_gap * std::f64::consts::SQRT_2
+        self.index().margin()
     }
 
     /// The units that cover a point, topmost first.
@@ -189,7 +188,8 @@ impl<'a> DeckView<'a> {
     }
 
     fn check(self) -> (Vec<Arc<Finding>>, bool) {
-        let pairs = pairs::find(self, 0..self.units.len(), 0.0);
+        let suspects = self.index().suspects(|a, b| pairs::conflict(self.body(a), self.body(b)));
+        let pairs = pairs::find(self, suspects.into_iter(), 0.0);
         (self.measure(Vec::new(), 0..self.units.len(), &pairs.listed), pairs.some_left_off)
     }
 

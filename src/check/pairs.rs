@@ -32,7 +32,7 @@ pub(super) struct Pairs {
     pub some_left_off: bool,
 }
 
-/// The pairs that `units` are in. Unless those are all the deck's units, `margin` must be its widest gap,
+/// The pairs that `units` are in. Unless both of each pair are among them, `margin` must be the deck's widest gap,
 /// to reach the neighbours whose envelopes are larger than the unit's own.
 pub(super) fn find(deck: DeckView, units: impl Iterator<Item = usize>, margin: f64) -> Pairs {
     let reach = |unit: usize| deck.body(unit).cargo_envelope().bounds().grown(margin - TOLERANCE / 2.0);

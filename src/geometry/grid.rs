@@ -1,4 +1,5 @@
-use glam::{Vec4, vec4};
+use glam::{Vec4, Vec4Swizzles, vec4};
+use itertools::Itertools;
 
 use super::{Bounds, Point, point};
 
@@ -14,6 +15,8 @@ pub struct Grid {
     entries: Vec<u32>,
     /// For each entry, its box as one SIMD comparison can test it. Rounding to `f32` keeps order, so it loses no hit.
     keys: Vec<Vec4>,
+    /// Boxes that are no further apart than this share a cell.
+    margin: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +29,8 @@ struct Cells {
 
 type Cell = (u32, u32);
 
+/// A cell with more entries has too many pairs to try.
+const CROWD: usize = 48;
 const FIRST_COLUMN: u32 = 1 << 31;
 const FIRST_ROW: u32 = 1 << 30;
 const FIRST: u32 = FIRST_COLUMN | FIRST_ROW;
@@ -61,25 +66,31 @@ impl Cells {
 
 impl Grid {
     pub fn new(boxes: Vec<Bounds>) -> Self {
+        Self::with_margin(boxes, 0.0)
+    }
+
+    /// `margin` is how far [`Self::suspects`] looks.
+    pub fn with_margin(boxes: Vec<Bounds>, margin: f64) -> Self {
         let mean = boxes.iter().map(|b| b.size().max(Point::ZERO)).sum::<Point>() / boxes.len().max(1) as f64;
-        Self::with_cells(boxes, (mean * point(2.0, 1.5)).max(Point::splat(0.01)))
+        Self::with_cells(boxes, (mean * point(2.0, 1.5)).max(Point::splat(0.01)), margin)
     }
 
     /// One row of cells, for the edges of a deck: few of them pass any one x.
     pub fn of_columns(boxes: Vec<Bounds>) -> Self {
         let length = Bounds::around(boxes.iter().copied()).size().x;
         let width = (length / boxes.len().max(1) as f64).max(0.001);
-        Self::with_cells(boxes, point(width, 1e9))
+        Self::with_cells(boxes, point(width, 1e9), 0.0)
     }
 
-    fn with_cells(boxes: Vec<Bounds>, mut size: Point) -> Self {
+    fn with_cells(boxes: Vec<Bounds>, mut size: Point, margin: f64) -> Self {
         let extent = Bounds::around(boxes.iter().copied());
         // Cells grow until memory is in proportion to the boxes, whatever their sizes and spread.
         let budget = 8 * boxes.len() as u64 + 64;
         let (cells, spans) = loop {
             let cells = Cells::new(extent, size);
             if u64::from(cells.columns) * u64::from(cells.rows) <= budget {
-                let spans: Vec<_> = boxes.iter().map(|b| (cells.of(b.min), cells.of(b.max.max(b.min)))).collect();
+                let span = |b: &Bounds| (cells.of(b.min - margin / 2.0), cells.of(b.max.max(b.min) + margin / 2.0));
+ let spans: Vec<_> = boxes.iter().map(span).collect();
                 let entries = spans.iter().map(|(low, high)| u64::from((high.0 - low.0 + 1) * (high.1 - low.1 + 1)));
                 if entries.sum::<u64>() <= budget {
                     break (cells, spans);
@@ -103,7 +114,11 @@ impl Grid {
                 (entries[starts[cell] as usize], keys[starts[cell] as usize]) = (item as u32 | flags, key);
             });
         }
-        Self { boxes, cells, starts, entries, keys }
+        Self { boxes, cells, starts, entries, keys, margin }
+    }
+
+    pub fn margin(&self) -> f64 {
+        self.margin
     }
 
     pub fn extent(&self) -> Bounds {
@@ -145,6 +160,32 @@ impl Grid {
             }
         }
         false
+    }
+
+    /// The items that `clash` with another within the margin, and all those in a crowd, in order. Going through the
+    /// cells once is several times quicker than a search for each item.
+    pub fn suspects(&self, clash: impl Fn(usize, usize) -> bool) -> Vec<usize> {
+        let (mut suspects, item) = (Vec::new(), |entry: u32| (entry & !FIRST) as usize);
+        for (start, end) in self.starts.iter().map(|&start| start as usize).tuple_windows() {
+            let (entries, keys) = (&self.entries[start..end], &self.keys[start..end]);
+            if entries.len() > CROWD {
+                suspects.extend(entries.iter().copied().map(item));
+                continue;
+            }
+            for (place, (&own, key)) in entries.iter().zip(keys).enumerate().skip(1) {
+                let reach = self.margin as f32 - key.zwxy();
+                for (&other, other_key) in entries[..place].iter().zip(keys) {
+                    // A pair counts in the first cell that the two share.
+                    let is_candidate = other_key.cmple(reach).bitmask() * u32::from(own | other >= FIRST) == 0b1111;
+                    if is_candidate && clash(item(own), item(other)) {
+                        suspects.extend([own, other].map(item));
+                    }
+                }
+            }
+        }
+        suspects.sort_unstable();
+        suspects.dedup();
+        suspects
     }
 
     pub fn each(&self, area: Bounds, mut found: impl FnMut(usize)) {

@@ -41,7 +41,8 @@ impl<'a> StowPlan<'a> {
 
     pub fn all_sheets(&self) -> Vec<Sheet> {
         let decks = self.checked.plan().ship.decks_from_top().into_iter().flat_map(|deck| self.deck_sheets(deck));
-        let mut sheets: Vec<_> = self.overview_sheets().into_iter().chain(decks).collect();
+        let departures = self.fullest_legs().into_iter().map(|leg| Self::new(self.checked, Some(leg), self.paper).overview());
+        let mut sheets: Vec<_> = self.overview_sheets().into_iter().chain(departures).chain(decks).collect();
         add_footers(
             &mut sheets,
             &format!("Stow plan · {} · {}", findings::provenance(self.checked.plan()), self.departure()),
@@ -51,6 +52,17 @@ impl<'a> StowPlan<'a> {
 
     pub fn overview(&self) -> Sheet {
         self.overview_sheets().swap_remove(0)
+    }
+
+    /// Where places are used twice, the sheet of all cargo shows one unit over another. These legs, each the last
+    /// before a discharge, then show it all between them.
+    fn fullest_legs(&self) -> Vec<usize> {
+        let vehicles = self.checked.inspection.vehicles();
+        let shown = || self.blocks.iter().flatten().map(|block| vehicles[block.lot].legs);
+        let loadings = shown().map(|legs| legs.first).sorted().dedup().chain([usize::MAX]).tuple_windows();
+        let fullest = loadings.filter(|&(leg, next)| shown().any(|legs| (leg..next).contains(&legs.last)));
+        let legs = fullest.map(|(leg, _)| leg).collect_vec();
+        if self.leg.is_none() && legs.len() > 1 { legs } else { Vec::new() }
     }
 
     fn departure(&self) -> String {

@@ -180,3 +180,17 @@ fn no_figure_is_broken_over_lines_however_many_ports_there_are() {
     assert_eq!(svg.matches(">2,897.1<").count(), 4);
     assert!(svg.contains(">P29<"));
 }
+
+#[test]
+fn a_place_that_is_used_twice_adds_a_sheet_for_each_fullest_departure() {
+    let pages = |second: (&str, &str)| {
+        let lot = |(load, discharge): (&str, &str), id: &str| {
+            Lot { id: id.into(), load: Some(load.into()), discharge: Some(discharge.into()), ..car() }
+        };
+        let (ports, lots) = (Arc::new(Port::list("A B C")), Arc::new(vec![lot(("A", "B"), "1"), lot(second, "2")]));
+        let mut plan = Plan { ports, lots, ..barge(&[(10.0, 0.0, 0.0)]) };
+        plan.place(0, 1, [Pose::new(20.0, 0.0, 0.0)]);
+        lopdf::Document::load_mem(&export(&checked(plan), ExportFormat::Pdf, None)).unwrap().get_pages().len()
+    };
+    assert_eq!([pages(("A", "C")), pages(("B", "C"))], [2, 4]);
+}
