@@ -62,6 +62,8 @@ pub struct App {
 impl App {
     pub fn new(ctx: &Context, recovery_folder: PathBuf) -> Self {
         theme::install(ctx);
+        // The canvas and the lists leave out what is not in view. egui would measure every mesh again in each frame.
+        ctx.tessellation_options_mut(|options| options.coarse_tessellation_culling = false);
         let jobs = Jobs::new(ctx);
         let mut app = Self {
             ctx: ctx.clone(),

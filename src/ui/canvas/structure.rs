@@ -96,7 +96,11 @@ fn draw(brush: &mut Brush, part: Part, patch: &Patch, palette: Palette) {
         Part::Landing => (tinted(palette.good, 0.2), None, Some(palette.good)),
         Part::Obstacle => (Some(palette.structure), None, Some(palette.structure)),
     };
-    if patch.region.bounds().meets(brush.camera.visible()) {
+    let (bounds, point_size) = (patch.region.bounds(), 1.0 / brush.camera.zoom);
+    if let (Part::Obstacle, true) = (part, bounds.size().max_element() < 2.0 * point_size) {
+        // From far off a pillar is a dot, for which an outline would be most of the deck's mesh.
+        brush.strip(bounds.grown(point_size / 2.0), palette.structure);
+    } else if bounds.meets(brush.camera.visible()) {
         fill.into_iter().for_each(|colour| brush.fill(&patch.triangles, colour));
         hatch.into_iter().for_each(|colour| brush.hatch(&patch.triangles, colour, 0.0));
         edge.into_iter().for_each(|colour| brush.outline(&patch.region, (1.0, colour)));
