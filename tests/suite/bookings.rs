@@ -76,6 +76,7 @@ fn units_and_separators_are_read_from_what_the_file_shows() {
         "Qty,Dimensions (mm),,,Weight (kg),\n,L,W,H,Unit,Total\n2,4284,1789,1456,1300,2600",
         ",Dimensions (mm),,,\nQty,L,W,H,Weight (t)\n2,4284,1789,1456,1.3",
         "Pcs;Dims (LxWxH) cm;Weight kg\n2;428,4 x 178,9 x 145,6;1300",
+        "Qty;Dimensions (W x H x L) mm;Weight kg\n2;1789x1456x4284;1300",
         "Qty,Dimensions,Weight\n2,4284×1789 mm,1.3 t",
         "sep=;\nNumber of seats;Units;L;W;Unit weight;Total weight;Power\n5;2;4.284 m;1789mm;1.3t;2.6t;110\nTotal;2",
     ] {
@@ -84,6 +85,10 @@ fn units_and_separators_are_read_from_what_the_file_shows() {
     assert_eq!(figures("Length,Width\n14,6"), (1, 4.2672, 1.8288, None));
     assert_eq!(figures("Length;Width\n19' 4\";6 ft 8 in"), (1, 5.8928, 2.032, None));
     assert_eq!(figures("Qty,L (m),W (m),Weight (t)\n600,4.28,1.79,780"), (600, 4.28, 1.79, Some(1.3)));
+    assert_eq!(figures("Qty,L,W,H,Gross weight (kg)\n3,428,179,146,3900").3, Some(1.3));
+    assert_eq!(figures("Qty,Name,L (m),W (m),H (m),Weight (t)\n5,Forklift,3,1.2,2.05,4.2").3, Some(4.2));
+    assert_eq!(figures("Qty,Name,L (m),W (m),H (m),Weight (t)\n3,Skid steer,3.6,1.8,2,3.5").3, Some(3.5));
+    assert_eq!(read("Qty,L (m),W (m)\n1,4,2\nQty,L (m),W (m)\n1,5,2").unwrap().len(), 2);
     assert_eq!(figures("Qty,L (m),W (m)\n\"1,200\",4.28,1.79").0, 1_200);
 }
 
@@ -98,6 +103,10 @@ fn what_is_ambiguous_or_wrong_is_named() {
         ("L (m),W (m),Weight (t)\n4,2,1300", "C2: 1300 t is not a possible weight"),
         ("L (m),W (m),POL,POD\n4,2,USBAL,DEBRV", "D2: the discharge port DEBRV is not after"),
         ("Name,L (m),W (m)\n\"Van,4,2\nCar,4,2\n", "row 2: a quotation mark"),
+        ("L,W,H,Weight (t)\n24,5.6,4.8,140", "it could be m or ft"),
+        ("L,W,H\n1.79,4.28,1.46", "it could be m or ft"),
+        ("L (m),W (m),H (m)\n4,2,1.5\nL (m),H (m),W (m)\n9,3.5,2.5", "row 3 is a header with other columns than row 1"),
+        ("L (m),W (m),H\n4,2,0", "C2: 0 is not a possible height"),
         ("Name,Size\nCar,4", "no column for the length"),
     ] {
         let error = read(text).unwrap_err();
@@ -161,15 +170,31 @@ fn two_sheets_of_bookings_are_asked_about() {
 
 #[test]
 fn what_is_not_read_or_not_said_is_named() {
-    let list = b"Ref,Planned,L (m),W (m),Weight (t),POL,POD\nA,200,4.3,1.8,1.3,DEBRV,USBAL\nB,5,4.3,1.8,1.3,DEBRV,";
+    let list =
+        b"Ref,Planned,Status,L,W (m),H (m),Weight (t),POD\nA,200,Waitlist,4300,1.8,1.4,13,USBAL\nB,5,,4300,1.8,,1.3,";
     assert_eq!(
         propose(&sample_ship(), list, &Choices::default()).unwrap().remarks,
         [
-            "Columns not used: \"Planned\".",
             "2 rows with no quantity: a new lot is one unit, and a known one keeps its count.",
-            "2 new lots with no height, which is then not checked.",
-            "1 new lot with no discharge port: aboard to the end."
+            "Columns not used: \"Planned\".",
+            "Told from the figures: length in mm.",
+            "Statuses taken as booked: Waitlist.",
+            "Unusual weight for the size: A.",
+            "New lots lack: height (1 lot), load port, discharge port (1 lot), power type."
         ]
+    );
+}
+
+#[test]
+fn a_list_by_vin_is_not_booked_again_by_its_booking_numbers() {
+    let mut plan = sample_ship();
+    propose(&plan, b"VIN,Booking,L (m),W (m)\nV1,B1,4,2\nV2,B1,4,2", &Choices::default())
+        .unwrap()
+        .apply(&mut plan, &[]);
+    let revised = propose(&plan, b"VIN,Booking,L (m),W (m)\nV1,B1,4,2", &Choices::default());
+    assert_eq!(
+        revised.unwrap_err().to_string(),
+        "both \"VIN\" and \"Booking\" could be the booking number; choose one"
     );
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::header::{Header, fields_named};
+use super::header::{Header, fields_named, names_sizes, size_order};
 use super::number::{self, size_parts};
 use super::rows::power;
 use super::sheet::{HEADER_WITHIN, Row, Sheet, Value};
@@ -22,6 +22,10 @@ pub struct Layout {
     /// The index of the first row of bookings among the sheet's rows.
     pub(super) first: usize,
     columns: Vec<(Field, usize)>,
+    /// What the parts of the length's column are, if it holds all the sizes.
+    size_order: Option<[Field; 3]>,
+    /// Every column that is headed like an id, unless one was chosen.
+    pub(super) id_columns: Vec<usize>,
     /// What has to be settled before the list can be read. The layout is still worth showing.
     pub doubt: Option<ListError>,
 }
@@ -34,10 +38,8 @@ impl Layout {
     /// A row's cell for a field, or the field's part of a cell that holds all the sizes.
     pub(super) fn cell<'r>(&self, row: &'r Row, field: Field) -> Cow<'r, Value> {
         let cell = self.column(field).map_or(&Value::Empty, |column| row.get(column));
-        let is_shared =
-            self.column(Field::Width) == self.column(Field::Length) && self.column(field) == self.column(Field::Length);
-        match [Field::Length, Field::Width, Field::Height].iter().position(|&size| size == field).filter(|_| is_shared)
-        {
+        let order = self.size_order.filter(|_| self.column(field) == self.column(Field::Length));
+        match order.and_then(|order| order.iter().position(|&size| size == field)) {
             Some(part) => Cow::Owned(size_parts(cell).into_iter().nth(part).unwrap_or_default()),
             None => Cow::Borrowed(cell),
         }
@@ -135,8 +137,16 @@ impl List {
         let rows = &self.sheets[sheet].rows;
         let (header_rows, headers) = with_second_row(rows, header);
         let first = header_rows.end;
-        let mut layout =
-            Layout { sheet, header_row: rows[header].number, headers, first, columns: Vec::new(), doubt: None };
+        let mut layout = Layout {
+            sheet,
+            header_row: rows[header].number,
+            headers,
+            first,
+            columns: Vec::new(),
+            size_order: None,
+            id_columns: Vec::new(),
+            doubt: None,
+        };
         for (field, header) in choices.columns.iter().filter_map(|(field, header)| Some((*field, header.as_ref()?))) {
             let own = layout.headers.iter().position(|own| same_words(own, header));
             let in_cell = |row: &Row| row.cells.iter().position(|own| same_words(&own.to_string(), header));
@@ -165,6 +175,7 @@ impl List {
                 .enumerate()
                 .filter_map(|(column, named)| named.filter(|named| named.0 == field).map(|(_, rank)| (rank, column)));
             let named = named.filter(|&(_, column)| is_free(column) && holds_it(column)).sorted().collect_vec();
+            layout.id_columns.extend(named.iter().filter(|_| field == Field::Id).map(|&(_, column)| column));
             // A list with a line for each vehicle repeats its booking numbers, and its VINs tell the lines apart.
             let is_by_vehicle = field == Field::Id && !read.iter().flatten().any(|named| named.0 == Field::Count);
             let tells_apart = |&&(_, column): &&(usize, usize)| {
@@ -181,11 +192,20 @@ impl List {
                 layout.doubt.get_or_insert(ListError::TwoColumns { field, first: name(a), second: name(b) });
             }
         }
+        let same_cells = |a: &Row, b: &Row| {
+            layout.columns.iter().all(|&(_, at)| same_words(&a.get(at).to_string(), &b.get(at).to_string()))
+        };
+        let is_repeat = |row: &Row| rows[header_rows.clone()].iter().any(|own| same_cells(own, row));
+        if let Some(other) = rows[first..].iter().find(|row| names_sizes(row) && !is_repeat(row)) {
+            layout.doubt.get_or_insert(ListError::OtherHeader { row: other.number, first: layout.header_row });
+        }
         // One column may hold all three sizes.
         let has_parts = |&column: &usize| rows[first..].iter().any(|row| size_parts(row.get(column)).len() > 1);
         if let Some(column) = layout.column(Field::Length).filter(has_parts) {
             let lacking = [Field::Width, Field::Height].into_iter().filter(|&field| layout.column(field).is_none());
             layout.columns.extend(lacking.map(|field| (field, column)).collect_vec());
+            layout.size_order =
+                (layout.column(Field::Width) == Some(column)).then(|| size_order(&layout.headers[column]));
         }
         layout
     }

@@ -21,9 +21,9 @@ const SIZES: [(Field, RangeInclusive<f64>, RangeInclusive<f64>); 3] = [
 /// Likewise, in tonnes for each square metre of footprint.
 const USUAL_DENSITY: RangeInclusive<f64> = 0.085..=4.0;
 const POSSIBLE_DENSITY: RangeInclusive<f64> = 0.002..=40.0;
-/// No car comes near this, though plant does.
-const HEAVIEST_LOW_DENSITY: f64 = 0.8;
-const CAR_HEIGHT: f64 = 2.1;
+/// Below each height, the most that a car comes to. What is taller, or smaller than a car, may be plant.
+const HEAVIEST_CARS: [(f64, f64); 2] = [(1.85, 0.42), (2.1, 0.8)];
+const LEAST_CAR_AREA: f64 = 5.5;
 const NO_FIGURE: [&str; 5] = ["-", "–", "—", "n/a", "na"];
 
 /// How to read the figures of one list.
@@ -52,6 +52,13 @@ fn sensible<C: Copy>(candidates: impl Iterator<Item = C>, verdicts: impl Fn(C) -
     candidates.filter(makes_sense).collect()
 }
 
+/// Whether a unit with a footprint of `area` usually weighs so much.
+pub(super) fn is_usual_for(weight: f64, area: f64, height: Option<f64>) -> bool {
+    let car =
+        HEAVIEST_CARS.iter().find(|(top, _)| area >= LEAST_CAR_AREA && height.is_some_and(|height| height < *top));
+    (*USUAL_DENSITY.start()..=car.map_or(*USUAL_DENSITY.end(), |&(_, most)| most)).contains(&(weight / area))
+}
+
 fn units<U: Measure>() -> impl Iterator<Item = U> + Clone {
     U::ALL.iter().map(|entry| entry.0)
 }
@@ -64,6 +71,7 @@ impl<'a> Figures<'a> {
         let mut figures = Self { layout, decimal_mark, size_units: [None; 3], weight: None, axle_unit: None };
         figures.size_units = figures.find_size_units(rows, choices)?;
         figures.weight = figures.find_weight_column(rows, choices)?;
+        figures.confirm_imperial_sizes(rows, choices)?;
         let axle = figures.header(Field::AxleLoad).weight_unit.or(choices.weight_unit);
         figures.axle_unit = axle.or(figures.weight.and_then(|weight| weight.unit));
         Ok(figures)
@@ -127,22 +135,8 @@ impl<'a> Figures<'a> {
             .map(|(is_total, unit)| WeightColumn { field, unit, is_total })
             .collect_vec();
 
-        let is_usual = |row: &Row, column: WeightColumn| {
-            let size = |field| self.size(row, field).ok().flatten();
-            let area = size(Field::Length)? * size(Field::Width)?;
-            let share = if column.is_total { f64::from(self.count(row).ok()?.unwrap_or(1)) } else { 1.0 };
-            let (written, unit) = Self::with_unit(number::read(&self.layout.cell(row, field))?, column.unit).ok()?;
-            let most = if size(Field::Height).is_some_and(|height| height < CAR_HEIGHT) {
-                HEAVIEST_LOW_DENSITY
-            } else {
-                *USUAL_DENSITY.end()
-            };
-            let meanings = written.reading.meanings(self.decimal_mark).into_iter().take(if needs_unit { 1 } else { 2 });
-            let mut densities = meanings.map(|value| value * unit.size() / share / area);
-            Some(densities.any(|density| (*USUAL_DENSITY.start()..=most).contains(&density)))
-        };
-        let mut fitting =
-            sensible(readings.iter().copied(), |column| rows.iter().filter_map(|row| is_usual(row, column)).collect());
+        let verdicts = |column| rows.iter().filter_map(|row| self.is_usual_weight(row, column, needs_unit)).collect();
+        let mut fitting = sensible(readings.iter().copied(), verdicts);
         // A plain "Weight" is a unit's, unless only a line's makes sense.
         if fitting.iter().any(|column| !column.is_total) && !needs_unit {
             fitting.retain(|column| !column.is_total);
@@ -152,6 +146,49 @@ impl<'a> Figures<'a> {
             [_] => Ok(fitting.first().copied()),
             _ => Err(self.unknown_unit(field, fitting.iter().filter_map(|column| column.unit))),
         }
+    }
+
+    /// For the row's size. `None` if a figure is missing. With `is_strict`, 1,300 is never taken for 1.3.
+    fn is_usual_weight(&self, row: &Row, column: WeightColumn, is_strict: bool) -> Option<bool> {
+        let size = |field| self.size(row, field).ok().flatten();
+        let area = size(Field::Length)? * size(Field::Width)?;
+        let share = if column.is_total { f64::from(self.count(row).ok()?.unwrap_or(1)) } else { 1.0 };
+        let (written, unit) = Self::with_unit(number::read(&self.layout.cell(row, column.field))?, column.unit).ok()?;
+        let meanings = written.reading.meanings(self.decimal_mark).into_iter().take(if is_strict { 1 } else { 2 });
+        Some(
+            meanings
+                .map(|value| value * unit.size() / share)
+                .any(|weight| is_usual_for(weight, area, size(Field::Height))),
+        )
+    }
+
+    /// The sizes whose unit was told from their figures.
+    fn guessed_sizes(&self, choices: &Choices) -> impl Iterator<Item = (Field, LengthUnit)> {
+        let sizes = SIZES.into_iter().zip(self.size_units).filter_map(|((field, ..), unit)| Some((field, unit?)));
+        sizes.filter(|&(field, _)| self.header(field).length_unit.or(choices.length_unit).is_none())
+    }
+
+    /// An outsize or swapped figure in metres passes for a usual one in feet, so the rest has to bear that out.
+    fn confirm_imperial_sizes(&self, rows: &[&Row], choices: &Choices) -> Result<(), ListError> {
+        let is_imperial = |unit: &LengthUnit| matches!(unit, LengthUnit::Ft | LengthUnit::In);
+        let Some((field, unit)) = self.guessed_sizes(choices).find(|(_, unit)| is_imperial(unit)) else {
+            return Ok(());
+        };
+        let verdicts = |column| rows.iter().filter_map(|row| self.is_usual_weight(row, column, false)).collect();
+        let weights_agree = self.weight.is_none() || !sensible(self.weight.into_iter(), verdicts).is_empty();
+        let agrees = weights_agree && self.size_units.iter().flatten().all(is_imperial);
+        if agrees { Ok(()) } else { Err(self.unknown_unit(field, [LengthUnit::M, unit].into_iter())) }
+    }
+
+    /// What was told from the figures because the list does not state it: "length in mm".
+    pub fn guesses(&self, choices: &Choices) -> Vec<String> {
+        let sizes = self.guessed_sizes(choices).map(|(field, unit)| format!("{} in {}", field.key(), unit.symbol()));
+        let weight = self.weight.filter(|own| self.header(own.field).weight_unit.or(choices.weight_unit).is_none());
+        let weight = weight.and_then(|own| own.unit).map(|unit| format!("weight in {}", unit.symbol()));
+        let is_named_total =
+            |own: &WeightColumn| self.header(own.field).field.is_some_and(|(named, _)| named == Field::TotalWeight);
+        let total = self.weight.filter(|own| own.is_total && own.field == Field::Weight && !is_named_total(own));
+        sizes.chain(weight).chain(total.map(|_| "weight of the whole line".into())).collect()
     }
 
     fn with_unit<U: Measure>(written: Written, column: Option<U>) -> Result<(Written, U), String> {
@@ -198,15 +235,14 @@ impl<'a> Figures<'a> {
         possible: RangeInclusive<f64>,
     ) -> Result<Option<f64>, String> {
         let Some(written) = self.written(row, field)? else { return Ok(None) };
+        let name = field.key().replace('_', " ");
+        if written.reading.meanings(self.decimal_mark) == [0.0] {
+            return Err(format!("0 is not a possible {name}; leave the cell empty if it is not known"));
+        }
         let (written, unit) = Self::with_unit(written, column)?;
         let admit = |value: f64| match rounded(value * unit.size() / share, 6) {
             figure if possible.contains(&figure) => Ok(figure),
-            _ => Err(format!(
-                "{} {} is not a possible {} for this vehicle",
-                Number(value),
-                unit.symbol(),
-                field.key().replace('_', " ")
-            )),
+            _ => Err(format!("{} {} is not a possible {name} for this vehicle", Number(value), unit.symbol())),
         };
         self.settle(&self.layout.cell(row, field), &written, admit).map(Some)
     }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::number;
 use super::sheet::{Row, Value};
 use crate::import::{LengthUnit, Measure, WeightUnit};
 
@@ -49,7 +50,7 @@ const FIELDS: [(Field, &str, &str, &str); 13] = [
         Field::Length,
         "length",
         "Length",
-        "length|l|len|lgth|lng|unit length|overall length|length overall|vehicle length|loa|länge|laenge|longueur|lengte|largo|l x w x h|l x b x h|l w h|dimensions|dims|abmessungen",
+        "length|l|len|lgth|lng|unit length|overall length|length overall|vehicle length|loa|länge|laenge|longueur|lengte|largo|l x w x h|l x b x h|l x h x w|w x l x h|w x h x l|h x w x l|l w h|dimensions|dims|abmessungen",
     ),
     (
         Field::Width,
@@ -100,6 +101,7 @@ const FIELDS: [(Field, &str, &str, &str); 13] = [
 /// Words that leave a figure's meaning as it is: "Max height", "Confirmed units", "Dimensions L".
 const QUALIFIERS: &str =
     "max|maximum|overall|approx|est|estimated|actual|confirmed|planned|firm|booked|dimensions|dimension|dims|size";
+const SIZES: [Field; 3] = [Field::Length, Field::Width, Field::Height];
 const ABBREVIATIONS: [(&str, &str); 3] = [("wt", "weight"), ("wgt", "weight"), ("prt", "port")];
 
 impl Field {
@@ -171,6 +173,21 @@ impl Header {
         let field = field.map(|(field, rank)| (field, rank + if exact.is_some() { 0 } else { 100 }));
         Self { field, length_unit, weight_unit, is_per_unit }
     }
+}
+
+/// The order of the sizes in a column that holds them all, from a header such as "Dimensions (L x H x W)".
+pub(super) fn size_order(header: &str) -> [Field; 3] {
+    let size = |word: &str| Header::read(word).field.map(|(field, _)| field).filter(|field| SIZES.contains(field));
+    let lower = header.to_lowercase();
+    let named =
+        lower.split(|letter: char| letter == 'x' || !letter.is_alphabetic()).filter(|word| !word.starts_with("dim"));
+    named.filter_map(size).unique().collect_array().unwrap_or(SIZES)
+}
+
+/// Whether a row heads a table of bookings.
+pub(super) fn names_sizes(row: &Row) -> bool {
+    let fields = || row.cells.iter().filter_map(|cell| Header::read(&cell.to_string()).field);
+    row.cells.iter().all(|cell| number::read(cell).is_none()) && fields().any(|(field, _)| field == Field::Length)
 }
 
 pub(super) fn fields_named(row: &Row) -> usize {

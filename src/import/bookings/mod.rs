@@ -5,6 +5,7 @@ mod figures;
 mod header;
 mod number;
 mod proposal;
+mod remarks;
 mod rows;
 mod sheet;
 mod workbook;
@@ -52,6 +53,8 @@ pub enum ListError {
     MissingColumn { field: Field, row: usize, headers: Vec<String> },
     #[error("both \"{first}\" and \"{second}\" could be the {}; choose one", .field.title().to_lowercase())]
     TwoColumns { field: Field, first: String, second: String },
+    #[error("row {row} is a header with other columns than row {first}; import each table as a list of its own")]
+    OtherHeader { row: usize, first: usize },
     #[error("column \"{header}\" states no {kind} unit, and {}; say which it is", if .candidates.is_empty() {
         "none makes sense of it".into()
     } else {

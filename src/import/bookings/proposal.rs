@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::figures::Figures;
-use super::sheet::Row;
+use super::remarks::remarks;
 use super::{Choices, Field, Layout, List, ListError, rows};
 use crate::model::{Limit, Lot, Plan};
 use crate::progress::Progress;
@@ -62,6 +62,14 @@ impl List {
             .collect();
         let find = |id: &str| known.get(id).or_else(|| known.get(&id.to_uppercase())).copied();
         let ids = rows.iter().map(|row| layout.text(row, Field::Id)).collect_vec();
+        // Lots that were booked by VIN would be added again under their booking numbers, or the other way round.
+        let revises = |column: usize| rows.iter().any(|row| find(&row.get(column).to_string()).is_some());
+        if let Some(own) = layout.column(Field::Id).filter(|&own| !revises(own))
+            && let Some(&other) = layout.id_columns.iter().find(|&&other| revises(other))
+        {
+            let [first, second] = [other, own].map(|column| layout.headers[column].clone());
+            return Err(ListError::TwoColumns { field: Field::Id, first, second });
+        }
         let lacking = [Field::Length, Field::Width].into_iter().find(|&field| layout.column(field).is_none());
         if let Some(field) = lacking.filter(|_| !ids.iter().any(|id| find(id).is_some())) {
             return Err(ListError::MissingColumn { field, row: layout.header_row, headers: layout.named_headers() });
@@ -116,30 +124,9 @@ impl List {
         let named: HashSet<_> = ids.iter().filter_map(|id| find(id)).collect();
         proposal.absent =
             (0..plan.lots.len()).filter(|lot| !named.contains(lot) && plan.lots[*lot].count != Some(0)).collect();
-        proposal.remarks = remarks(layout, &rows, &proposal, plan);
+        proposal.remarks = remarks(layout, &rows, figures.guesses(choices), &proposal, plan);
         Ok(proposal)
     }
-}
-
-fn remarks(layout: &Layout, rows: &[&Row], proposal: &Proposal, plan: &Plan) -> Vec<String> {
-    let unused = Some(layout.unused_headers()).filter(|headers| !headers.is_empty());
-    let unused = unused.map(|headers| format!("Columns not used: {}.", headers.join(", ")));
-    let added = || proposal.bookings.iter().filter(|booking| booking.revises.is_none()).map(|booking| &booking.lot);
-    let lacking = |lacks: fn(&Lot) -> bool| added().filter(|lot| lacks(lot)).count();
-    let at_ports = |count| if plan.ports.is_empty() { 0 } else { count };
-    let uncounted = rows.iter().filter(|row| layout.text(row, Field::Count).is_empty()).count();
-    let silences = [
-        (uncounted, "row", "no quantity: a new lot is one unit, and a known one keeps its count"),
-        (lacking(|lot| lot.height.is_none()), "new lot", "no height, which is then not checked"),
-        (lacking(|lot| lot.weight.is_none()), "new lot", "no weight, which is then not checked"),
-        (at_ports(lacking(|lot| lot.load.is_none())), "new lot", "no load port: aboard from the start"),
-        (at_ports(lacking(|lot| lot.discharge.is_none())), "new lot", "no discharge port: aboard to the end"),
-    ];
-    let silences = silences.into_iter().filter(|&(count, ..)| count > 0);
-    unused
-        .into_iter()
-        .chain(silences.map(|(count, noun, what)| format!("{} with {what}.", counted(count, noun))))
-        .collect()
 }
 
 fn changes(old: &Lot, new: &Lot) -> Vec<String> {

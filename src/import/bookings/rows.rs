@@ -10,13 +10,12 @@ use crate::model::{Lot, Plan, Port, Power};
 
 const POWERS: [(Power, &str); 5] = [
     (Power::Combustion, "ice|icev|combustion|internalcombustion|petrol|gasoline|diesel|benzin|conventional"),
-    (Power::Hybrid, "hybrid|hev|phev|mhev|pluginhybrid|mildhybrid"),
+    (Power::Hybrid, "hybrid|hev|phev|mhev|petrolelectric|dieselelectric"),
     (Power::Electric, "bev|ev|electric|battery|batteryelectric|elektro|elektrisch"),
     (Power::Gas, "gas|lpg|cng|lng|hydrogen|h2|fcev|fuelcell"),
     (Power::Unpowered, "unpowered|none|towed|towable|static"),
 ];
-/// How a status begins that means the line is no longer booked.
-const CANCELLED: [&str; 7] = ["cancel", "cxl", "storn", "annul", "deleted", "withdrawn", "void"];
+const CANCELLED: &str = "cancel|cancelled|canceled|cxl|cxld|canx|cancelado|storno|storniert|annulé|deleted|withdrawn|void|rejected|rolled|noshow";
 const TOTALS: [&str; 7] = ["total", "subtotal", "grandtotal", "sum", "gesamt", "zwischensumme", "totaal"];
 
 /// Letters and digits only, in lower case.
@@ -24,10 +23,17 @@ fn plain(text: &str) -> String {
     text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// "Cancelled", or "Cancelled by shipper".
+pub(super) fn is_cancelled(status: &str) -> bool {
+    let first_word = status.split_whitespace().next().unwrap_or_default();
+    [status, first_word].map(plain).iter().any(|word| CANCELLED.split('|').contains(word.as_str()))
+}
+
 pub(super) fn power(text: &str) -> Result<Option<Power>, String> {
     let word = plain(text);
     match POWERS.iter().find(|(_, names)| names.split('|').any(|name| name == word)) {
         Some(&(power, _)) => Ok(Some(power)),
+        None if word.contains("hybrid") => Ok(Some(Power::Hybrid)),
         None if matches!(word.as_str(), "" | "na" | "unknown") => Ok(None),
         None => Err(format!("\"{text}\" is no known power type; use ICE, BEV, hybrid, gas or none")),
     }
@@ -126,7 +132,7 @@ pub(super) fn lot(
     set(&mut faults, Field::Load, port(plan, &text(Field::Load)), &mut lot.load);
     set(&mut faults, Field::Discharge, port(plan, &text(Field::Discharge)), &mut lot.discharge);
     set(&mut faults, Field::Power, power(&text(Field::Power)), &mut lot.power);
-    if CANCELLED.iter().any(|word| plain(&text(Field::Status)).starts_with(word)) {
+    if is_cancelled(&text(Field::Status)) {
         lot.count = Some(0);
     }
     // A port or a size holds for each row that it spans, but an amount would be booked once for each.

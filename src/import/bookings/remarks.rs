@@ -1,0 +1,61 @@
+//! What a planner should know of how a list was read, though none of it is a fault.
+
+use itertools::Itertools;
+
+use super::figures::is_usual_for;
+use super::rows::is_cancelled;
+use super::sheet::Row;
+use super::{Field, Layout, Proposal};
+use crate::model::{Lot, Plan};
+use crate::wording::counted;
+
+const MOST_NAMED: usize = 8;
+
+pub(super) fn remarks(
+    layout: &Layout,
+    rows: &[&Row],
+    guesses: Vec<String>,
+    proposal: &Proposal,
+    plan: &Plan,
+) -> Vec<String> {
+    let statuses = rows.iter().map(|row| layout.text(row, Field::Status)).unique();
+    let statuses = statuses.filter(|status| !status.is_empty() && !is_cancelled(status)).collect();
+    let is_odd =
+        |lot: &&Lot| lot.weight.is_some_and(|weight| !is_usual_for(weight, lot.length * lot.width, lot.height));
+    let odd = proposal.bookings.iter().map(|booking| &booking.lot).filter(is_odd).map(|lot| lot.id.clone()).collect();
+
+    let added = || proposal.bookings.iter().filter(|booking| booking.revises.is_none()).map(|booking| &booking.lot);
+    let lacking = |what: &str, lacks: &dyn Fn(&Lot) -> bool| {
+        let count = added().filter(|lot| lacks(lot)).count();
+        (count > 0)
+            .then(|| if count == added().count() { what.into() } else { format!("{what} ({})", counted(count, "lot")) })
+    };
+    let lacks = [
+        lacking("height", &|lot| lot.height.is_none()),
+        lacking("weight", &|lot| lot.weight.is_none()),
+        lacking("load port", &|lot| lot.load.is_none() && !plan.ports.is_empty()),
+        lacking("discharge port", &|lot| lot.discharge.is_none() && !plan.ports.is_empty()),
+        lacking("power type", &|lot| lot.power.is_none()),
+    ];
+    let lists = [
+        ("Columns not used", layout.unused_headers()),
+        ("Told from the figures", guesses),
+        ("Statuses taken as booked", statuses),
+        ("Unusual weight for the size", odd),
+        ("New lots lack", lacks.into_iter().flatten().collect()),
+    ];
+    let lists = lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(title, items)| {
+        let more = Some(items.len().saturating_sub(MOST_NAMED))
+            .filter(|&more| more > 0)
+            .map(|more| format!(" and {more} more"));
+        format!("{title}: {}{}.", items.iter().take(MOST_NAMED).join(", "), more.unwrap_or_default())
+    });
+    let uncounted = rows.iter().filter(|row| layout.text(row, Field::Count).is_empty()).count();
+    let uncounted = (uncounted > 0).then(|| {
+        format!(
+            "{} with no quantity: a new lot is one unit, and a known one keeps its count.",
+            counted(uncounted, "row")
+        )
+    });
+    uncounted.into_iter().chain(lists).collect()
+}
