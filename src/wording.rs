@@ -19,6 +19,11 @@ pub fn rounded(value: f64, places: i32) -> f64 {
     (value * scale).round() / scale + 0.0
 }
 
+/// For a total, which must round alike however it was added up: 751.75 may have come out as 751.749999.
+pub fn rounded_sum(value: f64, places: i32) -> f64 {
+    rounded(rounded(value, 6), places)
+}
+
 /// Two decimals, and a third where that is not zero: 0.297 must not read as 0.30.
 pub fn decimals(value: f64) -> String {
     let text = format!("{:.3}", rounded(value, 3));
@@ -41,7 +46,7 @@ pub fn square_metres(area: f64) -> String {
 
 /// "7,772.2".
 pub fn tenths(value: f64) -> String {
-    let tenths = (value * 10.0).round() as usize;
+    let tenths = (rounded_sum(value, 1) * 10.0).round() as usize;
     format!("{}.{}", thousands(tenths / 10), tenths % 10)
 }
 

@@ -80,12 +80,18 @@ impl Flow {
         self.y += self.font_size * 0.3;
     }
 
-    /// Figures are never broken over lines: a table too wide for that goes on below, with its first column again.
     pub fn table(&mut self, table: &Table) {
         self.heading(&table.title);
         if table.rows.is_empty() {
-            return self.paragraph("None.", Font::plain(self.font_size).coloured(GREY));
+            self.paragraph("None.", Font::plain(self.font_size).coloured(GREY));
+        } else {
+            self.rows(table);
         }
+        table.notes.iter().for_each(|note| self.paragraph(note, Font::plain(self.font_size * 0.9).coloured(GREY)));
+    }
+
+    /// Figures are never broken over lines: a table too wide for that goes on below, with its first column again.
+    fn rows(&mut self, table: &Table) {
         let all: Vec<_> = (0..table.columns.len()).map(|index| Column::of(table, index, self.font_size)).collect();
         let mut parts = vec![vec![&all[0]]];
         for column in &all[1..] {
@@ -98,7 +104,6 @@ impl Flow {
             self.columns(&part, table.rows.len());
             self.y += 1.0;
         }
-        table.notes.iter().for_each(|note| self.paragraph(note, Font::plain(self.font_size * 0.9).coloured(GREY)));
     }
 
     /// Rows after the `plain` ones are totals.

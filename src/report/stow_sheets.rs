@@ -41,7 +41,8 @@ impl<'a> StowPlan<'a> {
 
     pub fn all_sheets(&self) -> Vec<Sheet> {
         let decks = self.checked.plan().ship.decks_from_top().into_iter().flat_map(|deck| self.deck_sheets(deck));
-        let departures = self.fullest_legs().into_iter().map(|leg| Self::new(self.checked, Some(leg), self.paper).overview());
+        let departures =
+            self.fullest_legs().into_iter().map(|leg| Self::new(self.checked, Some(leg), self.paper).overview());
         let mut sheets: Vec<_> = self.overview_sheets().into_iter().chain(departures).chain(decks).collect();
         add_footers(
             &mut sheets,

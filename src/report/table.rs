@@ -1,4 +1,4 @@
-use crate::wording::{one_line, rounded, thousands};
+use crate::wording::{one_line, rounded_sum, thousands};
 
 /// Text stays text and numbers stay numbers, in whatever form a table is written.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +13,7 @@ pub enum Cell {
 
 impl Cell {
     pub fn number(value: impl Into<Option<f64>>, decimals: u8) -> Self {
-        value.into().map_or(Self::Empty, |value| Self::Number(rounded(value, decimals.into()), decimals))
+        value.into().map_or(Self::Empty, |value| Self::Number(rounded_sum(value, decimals.into()), decimals))
     }
 
     pub fn is_number(&self) -> bool {

@@ -121,7 +121,14 @@ pub fn electric(inspection: &Inspection, leg: Option<usize>) -> Table {
     let row = |deck: &str, hold: &str, tally: Tally| row![deck, hold, tally.units, Cell::number(tally.tonnes, 1)];
     let rows = groups.iter().rev().map(|(&(deck, hold), &tally)| row(&ship.decks[deck].id, hold, tally));
     let total = row("All decks", "", groups.values().copied().sum());
-    Table::new("Electric vehicles", ["Deck", "Hold", "Units", "Tonnes"], rows).with_total(total)
+    let table = Table::new("Electric vehicles", ["Deck", "Hold", "Units", "Tonnes"], rows).with_total(total);
+    match summary::by_deck(inspection, leg).into_iter().sum::<Tally>().of_unknown_power {
+        0 => table,
+        units => table.with_note(format!(
+            "No power type is given for {}, so there may be more.",
+            crate::wording::counted(units, "unit")
+        )),
+    }
 }
 
 pub fn lots(inspection: &Inspection) -> Table {

@@ -26,7 +26,9 @@ impl Block {
         // "10 40 ft trailer" would read as one number.
         let times = if lot.title().starts_with(|letter: char| letter.is_ascii_digit()) { " ×" } else { "" };
         let short = format!("{} {count}{times} {}", lot.route(), lot.title());
-        [format!("{short} {weight}"), short, count.to_string()].map(|label| one_line(label.trim()))
+        let comma =
+            if short.ends_with(|letter: char| letter.is_ascii_digit()) && lot.weight.is_some() { "," } else { "" };
+        [format!("{short}{comma} {weight}"), short, count.to_string()].map(|label| one_line(label.trim()))
     }
 }
 

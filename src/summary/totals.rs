@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use crate::check::Inspection;
 use crate::geometry::Point;
 use crate::model::{Lot, Plan, Power, Stowed};
+use crate::wording::thousands;
 
 /// The footprint of the RT43 reference car, which is one CEU.
 const CEU_AREA: f64 = 4.125 * 1.55;
@@ -18,6 +19,8 @@ pub struct Tally {
     pub area: f64,
     pub ceu: f64,
     pub electric: usize,
+    /// Units with no power type, any of which may be electric.
+    pub of_unknown_power: usize,
     /// Units with no weight. Tonnes and centres leave them out.
     pub unweighed: usize,
     moment: Point,
@@ -54,6 +57,7 @@ impl Tally {
             area: inspection.vehicles()[unit.lot].slot_area,
             ceu: lot.length * lot.width / CEU_AREA,
             electric: usize::from(lot.power == Some(Power::Electric)),
+            of_unknown_power: usize::from(lot.power.is_none()),
             unweighed: usize::from(lot.weight.is_none()),
             moment: at * tonnes,
             vertical_moment: level.unwrap_or_default() * tonnes,
@@ -67,6 +71,14 @@ impl Tally {
             transverse: self.moment.y / self.tonnes,
             vertical: (self.unlevelled == 0).then_some(self.vertical_moment / self.tonnes),
         })
+    }
+
+    pub fn electric_text(&self) -> String {
+        match self.of_unknown_power {
+            0 => thousands(self.electric),
+            all if all == self.units => "not given".into(),
+            _ => format!("≥ {}", thousands(self.electric)),
+        }
     }
 
     /// The tonnes, marked where units with no weight make them too few.
@@ -85,6 +97,7 @@ impl std::ops::AddAssign for Tally {
         self.area += more.area;
         self.ceu += more.ceu;
         self.electric += more.electric;
+        self.of_unknown_power += more.of_unknown_power;
         self.unweighed += more.unweighed;
         self.moment += more.moment;
         self.vertical_moment += more.vertical_moment;

@@ -184,8 +184,11 @@ fn no_figure_is_broken_over_lines_however_many_ports_there_are() {
 #[test]
 fn a_place_that_is_used_twice_adds_a_sheet_for_each_fullest_departure() {
     let pages = |second: (&str, &str)| {
-        let lot = |(load, discharge): (&str, &str), id: &str| {
-            Lot { id: id.into(), load: Some(load.into()), discharge: Some(discharge.into()), ..car() }
+        let lot = |(load, discharge): (&str, &str), id: &str| Lot {
+            id: id.into(),
+            load: Some(load.into()),
+            discharge: Some(discharge.into()),
+            ..car()
         };
         let (ports, lots) = (Arc::new(Port::list("A B C")), Arc::new(vec![lot(("A", "B"), "1"), lot(second, "2")]));
         let mut plan = Plan { ports, lots, ..barge(&[(10.0, 0.0, 0.0)]) };
@@ -193,4 +196,10 @@ fn a_place_that_is_used_twice_adds_a_sheet_for_each_fullest_departure() {
         lopdf::Document::load_mem(&export(&checked(plan), ExportFormat::Pdf, None)).unwrap().get_pages().len()
     };
     assert_eq!([pages(("A", "C")), pages(("B", "C"))], [2, 4]);
+}
+
+#[test]
+fn cargo_with_no_power_type_is_not_printed_as_free_of_electric_vehicles() {
+    let svg = text(export(&checked(barge(&[(10.0, 0.0, 0.0)])), ExportFormat::Svg, None));
+    assert!(svg.contains("No power type is given for 1 unit"));
 }

@@ -51,7 +51,7 @@ fn plan(ui: &mut Ui, app: &mut App) {
         form.fact("Units", thousands(tally.units));
         form.fact("Weight", tally.weight_text());
         form.fact("CEU", thousands(tally.ceu.round() as usize));
-        form.fact("Electric", thousands(tally.electric));
+        form.fact("Electric", tally.electric_text());
     });
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
