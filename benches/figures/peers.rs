@@ -210,7 +210,13 @@ pub fn run() {
         let with_bvh = |strategy| least_ms(5, || parry(&plan, strategy));
         let [binned, ploc, by_rstar, one, two] = in_turns(
             30,
-            [&|| with_bvh(BvhBuildStrategy::Binned), &|| with_bvh(BvhBuildStrategy::Ploc), &|| least_ms(5, || rstar(&plan)), &|| on_pool(0), &|| on_pool(1)],
+            [
+                &|| with_bvh(BvhBuildStrategy::Binned),
+                &|| with_bvh(BvhBuildStrategy::Ploc),
+                &|| least_ms(5, || rstar(&plan)),
+                &|| on_pool(0),
+                &|| on_pool(1),
+            ],
         );
         let by_parry = binned.min(ploc);
         let peer = by_parry.min(by_rstar);

@@ -110,8 +110,8 @@ impl Carry {
     }
 
     fn move_to(&mut self, pointer: Pointer, layout: &Layout, aids: Aids) {
-        let (decks, over) = self.decks_under(pointer.at, layout);
-        let mut offset = layout.on_deck(over, pointer.at).at - self.grabbed_at.at;
+        let under = layout.spot(pointer.at);
+        let (decks, mut offset) = (self.decks_with(under.deck, layout), under.at - self.grabbed_at.at);
         let axis = (pointer.shift && self.grip == Grip::Drag)
             .then(|| if offset.x.abs() >= offset.y.abs() { Point::X } else { Point::Y });
         offset = axis.map_or(offset, |axis| offset * axis);
@@ -140,19 +140,17 @@ impl Carry {
         self.units = units;
     }
 
-    /// For each deck, the one that its units go to, and the one that the grabbed deck goes to.
+    /// For each deck, the one that its units go to when the pointer is `over` a deck.
     /// Units from several decks all move by the same number of decks, as far as the ship allows.
-    fn decks_under(&self, on_sheet: Point, layout: &Layout) -> (Vec<usize>, usize) {
+    fn decks_with(&self, over: usize, layout: &Layout) -> Vec<usize> {
         let rows = layout.rows();
         let mut row_of = vec![0; rows.len()];
         rows.iter().zip(0..).for_each(|(&deck, row)| row_of[deck] = row);
         let held = || self.start.iter().map(|stowed| row_of[stowed.deck]);
         let last = rows.len() as i32 - 1;
-        let wanted = row_of[layout.spot(on_sheet).deck] - row_of[self.grabbed_at.deck];
+        let wanted = row_of[over] - row_of[self.grabbed_at.deck];
         let step = wanted.clamp(-held().min().unwrap_or(0), last - held().max().unwrap_or(0));
-        let decks: Vec<_> = row_of.iter().map(|row| rows[(row + step).clamp(0, last) as usize]).collect();
-        let over = decks[self.grabbed_at.deck];
-        (decks, over)
+        row_of.iter().map(|row| rows[(row + step).clamp(0, last) as usize]).collect()
     }
 }
 

@@ -30,7 +30,7 @@ impl Editor {
 
     /// The units follow the pointer until a click. Those from several decks stay as many decks apart.
     pub fn paste(&mut self, cargo: Cargo) {
-        let rows = self.layout.rows();
+        let rows = self.layout.rows().to_vec();
         match cargo.units.iter().map(|stowed| stowed.deck).max() {
             None => return,
             Some(lowest) if lowest >= rows.len() => {
@@ -39,7 +39,14 @@ impl Editor {
             Some(_) => {}
         }
         let (pointer, mut rest) = (self.pointer, self.plan().clone());
-        let lots: Vec<_> = cargo.lots.into_iter().map(|lot| adopt_lot(&mut rest, lot)).collect();
+        let lots: Vec<_> = cargo.lots.iter().map(|lot| adopt_lot(&mut rest, lot.clone())).collect();
+        let loses_ports =
+            |(copied, &own): (&Lot, &usize)| rest.lots[own].route().is_empty() && !copied.route().is_empty();
+        if cargo.lots.iter().zip(&lots).any(loses_ports) {
+            self.refuse(
+                "The ports of these units are not on this voyage, so they come without. Edit the lot to set them.",
+            );
+        }
         let units = cargo.units.iter().sorted_by_key(|stowed| stowed.deck);
         let units = rest.number(units.map(|&Stowed { deck, unit }| Stowed::new(rows[deck], lots[unit.lot], unit.pose)));
         if self.told("Paste", rest.validate_since(self.plan())).is_some() {

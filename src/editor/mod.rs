@@ -256,7 +256,7 @@ impl Editor {
                 .iter()
                 .map(|deck| &deck.id));
             self.adopt(travelled.plan);
-            if keeps_decks && !travelled.touched.is_empty() {
+            if keeps_decks && !travelled.touched.is_subset(&self.selection.ids) {
                 self.select(travelled.touched);
             }
             self.report(format!("{verb}: {}", travelled.name));

@@ -39,7 +39,7 @@ pub enum NoRoom {
     AxleTooHeavy { deck: String, by: f64 },
     #[error("no place is both tall enough and strong enough")]
     TallOrStrong,
-    #[error("no place that can take it has a way to the quay")]
+    #[error("no free place that can take it has a way to the quay")]
     Unreachable,
     #[error("no room is left with the required gaps")]
     Full,

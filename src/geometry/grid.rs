@@ -90,7 +90,7 @@ impl Grid {
             let cells = Cells::new(extent, size);
             if u64::from(cells.columns) * u64::from(cells.rows) <= budget {
                 let span = |b: &Bounds| (cells.of(b.min - margin / 2.0), cells.of(b.max.max(b.min) + margin / 2.0));
- let spans: Vec<_> = boxes.iter().map(span).collect();
+                let spans: Vec<_> = boxes.iter().map(span).collect();
                 let entries = spans.iter().map(|(low, high)| u64::from((high.0 - low.0 + 1) * (high.1 - low.1 + 1)));
                 if entries.sum::<u64>() <= budget {
                     break (cells, spans);

@@ -170,6 +170,13 @@ impl Form<'_> {
         })
     }
 
+    /// Gives a field the keyboard while nothing else has it.
+    pub fn start_in(&mut self, label: &str) {
+        if self.ui.memory(|memory| memory.focused().is_none()) {
+            self.ui.memory_mut(|memory| memory.request_focus(self.id.with(label)));
+        }
+    }
+
     pub fn text(&mut self, label: &str, value: &mut String) -> bool {
         self.row(label, |form| {
             let width = if form.is_live { 300.0 } else { 130.0 };

@@ -311,6 +311,12 @@ fn units_from_two_decks_are_pasted_on_two_and_a_cut_leaves_locked_ones() {
     let places: Vec<_> = editor.plan().units().map(|stowed| (stowed.deck, stowed.unit.pose.at)).collect();
     assert_eq!(places, [(5, point(70.0, -2.0)), (6, point(70.0, -2.0)), (8, point(60.0, 1.0))]);
 
+    // Over the lowest deck they can go no lower, and stay within the hull.
+    editor.paste(cargo.clone());
+    editor.move_to(pointer(&editor, 0, (100.0, 1.0)));
+    let held: Vec<_> = editor.carry().unwrap().units.iter().map(|stowed| (stowed.deck, stowed.unit.pose.at)).collect();
+    assert_eq!(held, [(1, point(100.0, 1.0)), (0, point(100.0, 1.0))]);
+
     let mut one_deck = plain(&[]);
     one_deck.paste(cargo);
     assert_eq!(one_deck.take_notice(), Some(Notice::Refused("These units span more decks than the ship has.".into())));

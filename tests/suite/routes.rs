@@ -282,7 +282,7 @@ fn the_ramp_or_the_low_place_that_stops_a_unit_is_named() {
         details(&|ship| ship.ramps[0].clear_height = Some(1.59)),
         "1 unit cannot be discharged at B: ramp Stern is too low"
     );
-    assert!(details(&|ship| ship.decks[0].zones.push(duct.clone())).contains("deck 1 has only 1.59 m at x 2"));
+    assert!(details(&|ship| ship.decks[0].zones.push(duct.clone())).contains("deck 1 has only 1.59 m near x 2"));
     assert!(details(&|ship| drop(ship.ramps.pop())).contains("no way that is wide enough"));
 }
 

@@ -3,9 +3,8 @@
 use itertools::Itertools;
 
 use super::{Field, Mover, Network, Raster, Roads, Step, Traffic};
-use crate::check::limit_map::exceeds;
 use crate::check::{DeckView, Inspection};
-use crate::geometry::{Bounds, Point, Solid};
+use crate::geometry::{Bounds, Point, Pose, Shape, Solid};
 use crate::model::{Plan, Stowed, UnitId};
 use crate::wording::metres;
 
@@ -36,7 +35,7 @@ impl Stop {
             Self::Ramp { ramp, too } => format!("ramp {} is too {too}", plan.ship.ramps[*ramp].id),
             Self::Low { deck, at, height } => {
                 format!(
-                    "deck {} has only {} at x {:.1}, y {:.1}",
+                    "deck {} has only {} near x {:.1}, y {:.1}",
                     plan.ship.decks[*deck].id,
                     metres(*height),
                     at.x,
@@ -140,11 +139,10 @@ pub fn route(inspection: &Inspection, roads: &Roads, stowed: Stowed, port: usize
         let stop_at = |step: &Step| match leniency {
             1 => (!in_the_way(deck, &traffic, *step, mover.radius() - step.slack).is_empty()).then_some(Stop::Cargo),
             3.. => {
-                let probes = [Point::ZERO, Point::X, Point::Y, Point::NEG_X, Point::NEG_Y]
-                    .map(|way| step.at + way * mover.radius());
-                let mut heights = probes.into_iter().filter_map(|at| Some((at, deck.site().clear_height_at(at)?)));
-                let low = heights.find(|&(_, height)| mover.headroom.is_some_and(|headroom| exceeds(headroom, height)));
-                low.map(|(at, height)| Stop::Low { deck: index, at, height })
+                let (route_width, lift) = (Shape::rectangle(mover.width, mover.width), deck.site().lift_at(step.at));
+                let under = route_width.at(Pose { at: step.at, heading: 0.0 }.frame());
+                let ceiling = deck.site().ceiling.exceeded(mover.headroom? + lift, &under)?;
+                Some(Stop::Low { deck: index, at: step.at, height: ceiling - lift })
             }
             _ => None,
         };

@@ -407,8 +407,8 @@ impl<'a> Stower<'a> {
             });
         // The deck that came nearest to taking it.
         let distance = |why: &NoRoom| match why {
-            NoRoom::Full => (0, 0.0),
-            NoRoom::Unreachable => (1, 0.0),
+            NoRoom::Unreachable => (0, 0.0),
+            NoRoom::Full => (1, 0.0),
             NoRoom::TooHeavy { by, .. } | NoRoom::AxleTooHeavy { by, .. } => (2, *by),
             NoRoom::TooTall { by, .. } => (3, *by),
             _ => (4, 0.0),

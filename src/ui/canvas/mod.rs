@@ -29,6 +29,8 @@ pub(super) struct Canvas {
     /// A lot is being dragged here from the cargo list.
     pub expects_drop: bool,
     pub scan: Option<Scan>,
+    /// The view to go back to once a lot's footprint has been drawn, off the ship.
+    pub before_footprint: Option<Camera>,
     input: input::Input,
     textures: Textures,
     decks: Vec<DeckLayers>,
@@ -95,6 +97,7 @@ impl Canvas {
             camera: Camera::new(),
             expects_drop: false,
             scan: None,
+            before_footprint: None,
             input,
             textures: Textures::new(ctx),
             decks,
@@ -106,7 +109,7 @@ impl Canvas {
     /// For another plan.
     pub fn start_afresh(&mut self) {
         (self.decks, self.input, self.needs_first_view) = (Vec::new(), input::Input::default(), true);
-        self.scan = None;
+        (self.scan, self.before_footprint) = (None, None);
     }
 
     /// The ship's length, from the first deck with something to see.
@@ -160,6 +163,9 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Decks"));
     let response = form::named(response, "Decks");
+    if app.editor.footprint_room().is_none() {
+        app.canvas.camera = app.canvas.before_footprint.take().unwrap_or(app.canvas.camera);
+    }
     let is_resized = app.canvas.first_view == Some(app.canvas.camera) && app.canvas.camera.screen != rect;
     app.canvas.camera.screen = rect;
     if std::mem::take(&mut app.canvas.needs_first_view) || is_resized {

@@ -46,7 +46,8 @@ impl Scan {
         let Some(deck) = editor.plan().ship.deck_index(&self.deck) else { return };
         let (camera, mut mesh) = (camera.shifted(editor.layout().shift(deck)), Mesh::with_texture(self.texture.id()));
         let uvs = [pos2(0.0, 1.0), pos2(1.0, 1.0), pos2(1.0, 0.0), pos2(0.0, 0.0)];
-        let color = Color32::WHITE.gamma_multiply(0.55);
+        // Paper at full strength would drown the dark theme's pale lines and text.
+        let color = Color32::WHITE.gamma_multiply(if painter.ctx().theme() == egui::Theme::Dark { 0.28 } else { 0.55 });
         mesh.vertices.extend(self.corners.iter().zip(uvs).map(|(&corner, uv)| Vertex {
             pos: camera.to_screen(corner),
             uv,

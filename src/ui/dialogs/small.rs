@@ -69,6 +69,7 @@ impl Dialog for RepeatBlock {
         let is_valid = Form::grid(ui, "repeat", |form| {
             form.count("Fore and aft", &mut self.along, "in all; a minus goes aft");
             form.count("Across", &mut self.across, "in all; a minus goes to starboard");
+            form.start_in("Fore and aft");
         });
         let repeat = Repeat { along: self.along.unwrap_or(1).into(), across: self.across.unwrap_or(1).into() };
         let added = repeat.copies().saturating_mul(app.editor.selection().units.len());

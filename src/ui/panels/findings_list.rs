@@ -112,7 +112,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         for (span, cell, colour) in [
             ((44.0, 120.0), finding.title(), title),
             ((124.0, 178.0), &deck, palette.quiet),
-            ((182.0, split - 4.0), &subjects, text),
+            ((182.0, split - 12.0), &subjects, text),
             ((split, row.rect.width()), &details, text),
         ] {
             row.text(span, ROW_HEIGHT / 2.0, cell, 13.0, colour);

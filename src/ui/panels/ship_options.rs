@@ -22,6 +22,7 @@ impl App {
 
     /// In a rectangle of the lot's size, which is shown in the margin over the top deck.
     pub(in crate::ui) fn start_drawing_footprint(&mut self, lot: &Lot) {
+        self.canvas.before_footprint.get_or_insert(self.canvas.camera);
         let (layout, deck) = (self.editor.layout(), self.editor.layout().rows()[0]);
         let top = layout.deck_bounds(deck);
         let centre: Spot = layout.on_deck(deck, point(top.centre().x, top.max.y + layout.spacing() / 2.0).round());
