@@ -8,7 +8,7 @@ use deckplan::summary::blocks;
 use crate::generate::{between, ship, voyage};
 use crate::least_ms;
 
-const VOYAGES: u64 = 12;
+const VOYAGES: u64 = 24;
 /// Far from the seeds that the tests use.
 const FIRST_SEED: u64 = 5_000;
 
@@ -21,7 +21,7 @@ pub fn run() {
         for number in 0..VOYAGES {
             let rng = &mut fastrand::Rng::with_seed(FIRST_SEED + number);
             let (length, ports) = (between(rng, 150.0, 200.0), 2 + (number as usize * 3) % 7);
-            let ship = ship(rng, 3 + number as usize, length);
+            let ship = ship(rng, 3 + number as usize % 12, length);
             let start = Inspection::new(voyage(rng, ship, ports, share, mixed));
             let mut stowage = None;
             times.push(

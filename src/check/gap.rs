@@ -48,6 +48,10 @@ pub fn measure_gap(footprint: &Placed, gaps: Gaps, intruder: &Region) -> Gap {
     for far in intruder.edges().map(|edge| footprint.frame.segment_to_local(edge)) {
         let near = far.bounds().grown(gaps.widest() + TOLERANCE);
         for own in own_edges.iter().filter(|own| own.bounds().meets(near)) {
+            // It may be in by as much as the tolerance, which is no gap, and not one on the far side.
+            if far.crosses(*own) {
+                consider(Segment::new(Point::ZERO, Point::ZERO));
+            }
             consider(far.map(|p| p - own.from));
             consider(own.map(|p| far.from - p));
         }

@@ -77,6 +77,7 @@ fn units_and_separators_are_read_from_what_the_file_shows() {
         ",Dimensions (mm),,,\nQty,L,W,H,Weight (t)\n2,4284,1789,1456,1.3",
         "Pcs;Dims (LxWxH) cm;Weight kg\n2;428,4 x 178,9 x 145,6;1300",
         "Qty;Dimensions (W x H x L) mm;Weight kg\n2;1789x1456x4284;1300",
+        "Qty,Length (m),Width (m),Weight (t)\npcs,m,m,t\n2,4.284,1.789,1.3",
         "Qty,Dimensions,Weight\n2,4284×1789 mm,1.3 t",
         "sep=;\nNumber of seats;Units;L;W;Unit weight;Total weight;Power\n5;2;4.284 m;1789mm;1.3t;2.6t;110\nTotal;2",
     ] {

@@ -143,11 +143,15 @@ fn booking_lists() {
         ports: sample_ship().ports,
         ..Plan::new(format::read(&fixture("version-1-ship.ron")).unwrap().into_ship())
     };
-    fuzz("list", &["clean.csv", "excel-europe.csv", "units-in-cells.txt", "workbook.xlsx", "workbook.xls"], |bytes| {
-        let mut plan = empty.clone();
-        propose(&empty, bytes, &Choices::default()).ok()?.apply(&mut plan, &[]);
-        Some(plan)
-    });
+    fuzz(
+        "list",
+        &["clean.csv", "two-row-header.csv", "excel-europe.csv", "units-in-cells.txt", "workbook.xlsx", "workbook.xls"],
+        |bytes| {
+            let mut plan = empty.clone();
+            propose(&empty, bytes, &Choices::default()).ok()?.apply(&mut plan, &[]);
+            Some(plan)
+        },
+    );
 }
 
 #[test]

@@ -315,3 +315,11 @@ fn a_ring_may_touch_itself_but_not_cross() {
         2.0
     );
 }
+
+#[test]
+fn a_corner_within_the_tolerance_of_the_edge_has_no_gap_on_its_own_side() {
+    let (sine, cosine) = 20_f64.to_radians().sin_cos();
+    let plan = barge(&[(30.0, 10.001 - 2.25 * sine - 0.9 * cosine, 20.0)]);
+    let details = check(&plan).findings[0].details(&plan);
+    assert!(["0.00 m at the front", "0.00 m at the left"].iter().any(|side| details.starts_with(side)), "{details}");
+}

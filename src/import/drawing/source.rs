@@ -40,6 +40,9 @@ impl Drawing {
         if bytes.len() > MOST_BYTES {
             return Err(DrawingError::TooLarge("64 MB a drawing"));
         }
+        if bytes.trim_ascii().is_empty() {
+            return Err(DrawingError::Unreadable("it is empty".into()));
+        }
         if bytes.starts_with(b"AC10") {
             return Err(DrawingError::Unreadable("it is a DWG file; save it as DXF".into()));
         }
