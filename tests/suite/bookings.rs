@@ -223,3 +223,12 @@ fn a_merged_port_holds_for_each_row_and_a_merged_quantity_is_a_fault() {
     assert_eq!(with_merged(0, "GBSOU").unwrap()[1].load.as_deref(), Some("GBSOU"));
     assert!(with_merged(1, "10").unwrap_err().starts_with("B3: the cell is merged"));
 }
+
+#[test]
+fn a_heading_spans_only_the_columns_from_its_own_second_row_on() {
+    let lots = read_with(&fixture_bytes("two-row-header.csv"), &Choices::default()).unwrap();
+    let figures = lots.iter().map(|lot| (lot.count.unwrap(), lot.length, lot.height, lot.weight, lot.axle_load));
+    assert!(
+        figures.eq([(20, 4.28, Some(1.46), Some(1.3), Some(0.8)), (0, 5.8928, Some(1.9558), Some(2.1), Some(1.2))])
+    );
+}

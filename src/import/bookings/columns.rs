@@ -95,10 +95,14 @@ fn with_second_row(rows: &[Row], header: usize) -> (Range<usize>, Vec<String>) {
             // In a row of units, the rest is filler such as "-" or "pcs".
             let lower = Some(below.get(column)).filter(|cell| is_unit(cell) || !holds_units(below));
             let (own, lower) = (above.get(column).to_string(), lower.map(Value::to_string).unwrap_or_default());
-            if !own.is_empty() || lower.is_empty() {
+            if lower.is_empty() || own == lower {
+                heading.clear();
+                return own;
+            }
+            if !own.is_empty() {
                 heading = own;
             }
-            if heading == lower { lower } else { format!("{heading} {lower}").trim().into() }
+            format!("{heading} {lower}").trim().into()
         };
         let has_figures = below.cells.iter().any(|cell| number::read(cell).is_some());
         (!has_figures).then(|| (upper..upper + 2, (0..above.cells.len().max(below.cells.len())).map(text).collect()))
