@@ -1,4 +1,5 @@
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -18,6 +19,9 @@ pub struct Verdict {
     pub pairs_left_off: bool,
     /// The `blocked` rule has yet to answer.
     pub is_checking: bool,
+    /// By index in `findings`. Every frame asks for these two, and a list may be too long to go through each time.
+    waived: Vec<usize>,
+    blocked: Vec<usize>,
 }
 
 impl Verdict {
@@ -37,6 +41,8 @@ impl Verdict {
             on_decks.chain(booking::overbooked(plan, &placed).into_iter().map(Arc::new)).collect();
         apply_waivers(plan, &mut findings);
         Self {
+            waived: findings.iter().positions(|finding| finding.waived.is_some()).collect(),
+            blocked: findings.iter().positions(|finding| finding.rule == Rule::Blocked).collect(),
             findings,
             is_checking: blocked.is_none() && plan.unit_count() > 0 && route::is_judged(inspection),
             not_checked: unchecked::not_checked(inspection, &placed),
@@ -49,13 +55,23 @@ impl Verdict {
         self.findings.iter().map(Arc::as_ref).filter(|finding| finding.waived.is_none())
     }
 
-    pub fn on_deck(&self, deck: usize) -> &[Arc<Finding>] {
+    /// Those of the `blocked` rule, waived or not.
+    pub fn blocked(&self) -> impl Iterator<Item = &Arc<Finding>> {
+        self.blocked.iter().map(|&index| &self.findings[index])
+    }
+
+    fn span_of(&self, deck: usize) -> Range<usize> {
         let before = |deck| self.findings.partition_point(|finding| finding.deck.is_some_and(|own| own < deck));
-        &self.findings[before(deck)..before(deck + 1)]
+        before(deck)..before(deck + 1)
+    }
+
+    pub fn on_deck(&self, deck: usize) -> &[Arc<Finding>] {
+        &self.findings[self.span_of(deck)]
     }
 
     pub fn open_on_deck(&self, deck: usize) -> usize {
-        self.on_deck(deck).iter().filter(|finding| finding.waived.is_none()).count()
+        let span = self.span_of(deck);
+        span.len() - self.waived.iter().filter(|index| span.contains(index)).count()
     }
 
     /// Those that are about a whole lot, and so of no one deck.
@@ -79,9 +95,9 @@ impl Verdict {
 
     /// "3 findings, 1 waived, 2 rules not checked".
     pub fn headline(&self) -> String {
-        let open = self.open().count();
+        let open = self.findings.len() - self.waived.len();
         let mut parts = vec![if open == 0 { "No findings".into() } else { counted(open, "finding") }];
-        if let waived @ 1.. = self.findings.len() - open {
+        if let waived @ 1.. = self.waived.len() {
             parts.push(format!("{waived} waived"));
         }
         if self.pairs_left_off {

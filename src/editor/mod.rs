@@ -203,9 +203,9 @@ impl Editor {
         // A ghost only adds cargo, so what is blocked stays so, though it may block more.
         let still_holds = self.draft.is_none() || self.carry().is_some_and(Carry::is_ghost);
         let blocked = self.blocked.as_ref().filter(|(of, _)| *of == self.revision() && still_holds);
-        let verdict = Verdict::new(self.shown(), blocked.map(|(_, findings)| &findings[..]));
-        let is_checking = verdict.is_checking || blocked.is_some() && self.draft.is_some();
-        self.verdict = Arc::new(Verdict { is_checking, ..verdict });
+        let mut verdict = Verdict::new(self.shown(), blocked.map(|(_, findings)| &findings[..]));
+        verdict.is_checking |= blocked.is_some() && self.draft.is_some();
+        self.verdict = Arc::new(verdict);
     }
 
     /// Whether the `blocked` rule has to be run on [`Self::committed`].

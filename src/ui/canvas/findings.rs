@@ -1,12 +1,13 @@
 //! Findings on the deck. Each is outlined and hatched as well as red.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use egui::Shape;
 
 use super::brush::{Brush, Meshes, OUTLINE_ZOOM};
 use super::{Look, Scene, StowKey};
-use crate::check::{Figures, Finding};
+use crate::check::{Figures, Finding, Verdict};
 use crate::geometry::Bounds;
 use crate::model::UnitSet;
 use crate::ui::cached::{Cached, Same};
@@ -18,10 +19,20 @@ const MOST_REGIONS: usize = 3_000;
 
 #[derive(Default)]
 pub(super) struct Layer {
-    meshes: Cached<Key, Meshes>,
+    shown: Cached<(Same<Verdict>, StowKey), Shown>,
+    /// Another verdict mostly has the same findings on this deck.
+    meshes: Cached<(Shown, StowKey, Look), Meshes>,
 }
 
-type Key = (Vec<Same<Finding>>, StowKey, Look);
+/// The same as another if its findings are, which for the very same list need not be looked at.
+#[derive(Clone)]
+struct Shown(Rc<[Same<Finding>]>);
+
+impl PartialEq for Shown {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
 
 /// The findings of a deck whose units are on show.
 pub(super) fn on_show(scene: Scene<'_>) -> impl Iterator<Item = &Arc<Finding>> {
@@ -36,8 +47,9 @@ pub(super) fn on_show(scene: Scene<'_>) -> impl Iterator<Item = &Arc<Finding>> {
 impl Layer {
     /// `with_blockers` are of the whole ship, since a blocker may be on another deck than its finding.
     pub fn paint(&mut self, scene: Scene, with_blockers: &[&Arc<Finding>]) {
-        let findings = on_show(scene).chain(with_blockers.iter().copied()).cloned().map(Same).collect();
-        let key = (findings, scene.stow_key(), scene.look);
+        let list = || Shown(on_show(scene).chain(with_blockers.iter().copied()).cloned().map(Same).collect());
+        let shown = self.shown.get((Same(scene.editor.verdict().clone()), scene.stow_key()), list);
+        let key = (shown.clone(), scene.stow_key(), scene.look);
         scene.paint(self.meshes.get(key, || scene.make(|brush| draw(brush, scene, with_blockers))));
     }
 }

@@ -143,7 +143,7 @@ impl Canvas {
         self.scan.iter().for_each(|scan| scan.paint(&painter, self.camera, editor));
         scenes.iter().for_each(|&scene| self.decks[scene.deck].cargo.paint(scene));
         let with_blockers: Vec<_> =
-            editor.verdict().findings.iter().filter(|own| own.waived.is_none() && !own.blockers().is_empty()).collect();
+            editor.verdict().blocked().filter(|own| own.waived.is_none() && !own.blockers().is_empty()).collect();
         scenes.iter().for_each(|&scene| self.decks[scene.deck].findings.paint(scene, &with_blockers));
         scenes.iter().for_each(|&scene| overlay::on_deck(scene));
         scenes.iter().for_each(|&scene| self.decks[scene.deck].labels.paint(scene, &with_blockers));

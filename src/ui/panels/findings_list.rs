@@ -107,7 +107,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         let row = ListRow::new(ui, ROW_HEIGHT, current == Some(index), Sense::click(), name);
         let (title, text) =
             if finding.waived.is_some() { (palette.quiet, palette.quiet) } else { (palette.finding, palette.text) };
-        let split = (row.rect.width() * 0.45).clamp(300.0, 420.0);
+        let split = (row.rect.width() * 0.48).clamp(300.0, 420.0);
         row.figure(36.0, ROW_HEIGHT / 2.0, &(index + 1).to_string(), 12.0, palette.quiet);
         for (span, cell, colour) in [
             ((44.0, 120.0), finding.title(), title),

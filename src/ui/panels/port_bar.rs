@@ -35,8 +35,7 @@ fn departures(ui: &mut Ui, app: &mut App) {
     }
     ui.weak("or on leaving");
     // A shift that is waived has still to be made.
-    let by_port =
-        app.editor.verdict().findings.iter().filter_map(|finding| Some((finding.port?, finding))).into_group_map();
+    let by_port = app.editor.verdict().blocked().filter_map(|finding| Some((finding.port?, finding))).into_group_map();
     for (index, port) in plan.ports.iter().enumerate() {
         if index > 0 {
             ui.weak("›");
