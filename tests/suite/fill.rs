@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use deckplan::check::{Inspection, check};
 use deckplan::editor::{Editor, FillSettings, Notice, Scope, Tool};
 use deckplan::fill::*;
@@ -166,6 +168,21 @@ fn the_sample_voyage_is_stowed_whole_where_too_few_panels_were_stowed_beforehand
     }
     let stowage = stow(&plan, &StowOptions::default());
     assert_eq!((stowage.placed, findings(&stowage.plan)), (3_736, vec![]));
+}
+
+#[test]
+fn single_cars_of_much_the_same_weight_are_still_told_apart_by_a_limit() {
+    let lots = (0..40).map(|own| Lot {
+        id: format!("V{own}"),
+        count: Some(1),
+        weight: Some(1.35 + 0.0025 * f64::from(own)),
+        ..car()
+    });
+    let mut plan = Plan { lots: Arc::new(lots.collect()), ..barge(&[]) };
+    // It bears the lighter half of them.
+    deck_mut(&mut plan).limits.max_load = Some(1.399 / (4.8 * 1.9));
+    let stowage = stow(&plan, &StowOptions::default());
+    assert_eq!((stowage.placed, stowage.units_left(), findings(&stowage.plan)), (20, 20, vec![]));
 }
 
 #[test]

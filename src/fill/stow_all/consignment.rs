@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Attempt, StowOptions, headroom};
 use crate::check::route::{Mover, Roads, Traffic, ports_of};
-use crate::check::{DeckView, Inspection};
+use crate::check::{DeckView, Inspection, exceeds};
 use crate::model::{Limit, Lot};
 use crate::summary::lot_totals;
 
@@ -17,7 +17,10 @@ const HEAVY_SPREAD: f64 = 1.5;
 /// Units above each of these weights, in tonnes, go before those below it, and so go lower.
 const WEIGHT_CLASSES: [f64; 2] = [1.9, HEAVY];
 
-/// Lots that the rules cannot tell apart. A list with a line for each car has thousands of them.
+/// A list with a line for each car gives each its own weight. Those within this factor are stowed together.
+const WEIGHT_STEP: f64 = 1.1;
+
+/// Lots that the rules cannot tell apart.
 #[derive(Clone, Debug)]
 pub(super) struct Consignment {
     /// Each lot, and how many of its units are waiting.
@@ -95,6 +98,14 @@ pub(super) fn is_cramped(inspection: &Inspection, all: &[Consignment], bearing: 
     rivals(inspection, all, bearing, own).into_iter().map(needed).sum::<f64>() > bearing[own]
 }
 
+/// Of the decks and the ramps. Like vehicles that exceed as many are barred from the same places.
+fn weight_limits_exceeded(inspection: &Inspection, lot: usize) -> usize {
+    let (plan, deck_load) = (inspection.plan(), inspection.vehicles()[lot].deck_load);
+    let of_decks = inspection.decks().flat_map(|deck| deck.site().load.figures()).map(|limit| (deck_load, limit));
+    let of_ramps = plan.ship.ramps.iter().filter_map(|ramp| Some((plan.lots[lot].weight, ramp.max_weight?)));
+    of_decks.chain(of_ramps).filter(|&(own, limit)| own.is_some_and(|own| exceeds(own, limit))).count()
+}
+
 /// In the order to stow them.
 pub(super) fn consignments(
     inspection: &Inspection,
@@ -114,7 +125,11 @@ pub(super) fn consignments(
     };
     let kind = |&lot: &usize| {
         let own = &plan.lots[lot];
-        format!("{:?}", Lot { id: String::new(), name: None, count: own.count.map(|_| 0), ..own.clone() })
+        let weight =
+            own.weight.map(|weight| if own.count == Some(1) { weight.log(WEIGHT_STEP).ceil() } else { weight });
+        let count = own.count.map(|count| u32::from(count == 1));
+        let lot_like = Lot { id: String::new(), name: None, count, weight, ..own.clone() };
+        (format!("{lot_like:?}"), weight_limits_exceeded(inspection, lot))
     };
     let groups = chosen.into_iter().filter(|&lot| waiting(lot) > 0).into_group_map_by(kind).into_values().sorted();
     let all = groups.map(|lots| Consignment {
