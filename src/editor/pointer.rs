@@ -168,6 +168,10 @@ impl Editor {
         self.handle(pointer.pixel).is_some_and(|(_, at)| at.distance(pointer.at) <= HANDLE_GRAB_POINTS * pointer.pixel)
     }
 
+    fn is_over_sole_selection(&self, pointer: Pointer) -> bool {
+        self.unit_at(pointer.at).is_some_and(|under| *self.selection.units == [under])
+    }
+
     pub fn press(&mut self, pointer: Pointer) {
         self.move_to(pointer);
         let spot = self.layout.spot(pointer.at);
@@ -198,12 +202,7 @@ impl Editor {
         }
         match self.gesture {
             // Over the unit that has just been placed, a ghost would only show an overlap with it.
-            Gesture::Idle
-                if self
-                    .tool
-                    .lot()
-                    .and_then(|_| self.unit_at(pointer.at))
-                    .is_some_and(|under| *self.selection.units == [under]) => {}
+            Gesture::Idle if self.tool != Tool::Select && self.is_over_sole_selection(pointer) => {}
             Gesture::Idle => self.raise_ghost(),
             Gesture::Pressed { pointer: pressed, on }
                 if pressed.at.distance(pointer.at) > CLICK_POINTS * pointer.pixel =>

@@ -89,6 +89,9 @@ fn units_and_separators_are_read_from_what_the_file_shows() {
     assert_eq!(figures("Qty,L,W,H,Gross weight (kg)\n3,428,179,146,3900").3, Some(1.3));
     assert_eq!(figures("Qty,Name,L (m),W (m),H (m),Weight (t)\n5,Forklift,3,1.2,2.05,4.2").3, Some(4.2));
     assert_eq!(figures("Qty,Name,L (m),W (m),H (m),Weight (t)\n3,Skid steer,3.6,1.8,2,3.5").3, Some(3.5));
+    assert_eq!(read("L (mm),W (mm)\n4000,2000\nDimensions in mm").unwrap().len(), 1);
+    let with_a_word = propose(&sample_ship(), b"L (m),W (m)\n4,2\napprox 4,2", &Choices::default()).unwrap();
+    assert_eq!((with_a_word.bookings[0].lot.height, with_a_word.faulty_rows()), (None, 1));
     assert_eq!(read("Qty,L (m),W (m)\n1,4,2\nQty,L (m),W (m)\n1,5,2").unwrap().len(), 2);
     assert_eq!(figures("Qty,L (m),W (m)\n\"1,200\",4.28,1.79").0, 1_200);
 }

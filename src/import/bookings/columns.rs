@@ -1,16 +1,15 @@
 //! Finds the sheet, the header row and the columns.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use itertools::Itertools;
 
 use super::header::{Header, fields_named, names_sizes, size_order};
-use super::number::{self, size_parts};
+use super::number::size_parts;
 use super::rows::power;
+use super::second_row::with_second_row;
 use super::sheet::{HEADER_WITHIN, Row, Sheet, Value};
 use super::{Choices, Field, List, ListError};
-use crate::import::{LengthUnit, Measure, WeightUnit};
 
 /// Where the bookings are in a list.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +45,19 @@ impl Layout {
         }
     }
 
+    /// Where the width has no column of its own, the length's may hold all three sizes.
+    fn share_size_column(&mut self, rows: &[Row], choices: &Choices) {
+        let Some(column) = self.column(Field::Length) else { return };
+        if self.column(Field::Width).is_none_or(|own| own == column)
+            && rows.iter().any(|row| size_parts(row.get(column)).len() > 1)
+        {
+            let is_open = |&field: &Field| self.column(field).is_none() && !choices.columns.contains(&(field, None));
+            let lacking = [Field::Width, Field::Height].into_iter().filter(is_open).collect_vec();
+            self.columns.extend(lacking.into_iter().map(|field| (field, column)));
+            self.size_order = Some(size_order(&self.headers[column]));
+        }
+    }
+
     /// The headers of the columns that no field is read from.
     pub(super) fn unused_headers(&self) -> Vec<String> {
         quoted(
@@ -78,47 +90,6 @@ fn best_header(sheet: &Sheet, choices: &Choices) -> Option<(usize, usize)> {
     };
     let rows = sheet.rows.iter().take(HEADER_WITHIN).map(merit).enumerate().rev();
     rows.max_by_key(|&(_, merit)| merit).map(|(index, (fields, _))| (index, fields))
-}
-
-/// The rows that make the header, and each column's text. A second row may hold the units, or the parts of a
-/// heading that spans several columns: "Dimensions (mm)" over "L", "W" and "H".
-fn with_second_row(rows: &[Row], header: usize) -> (Range<usize>, Vec<String>) {
-    let is_unit = |cell: &&Value| {
-        let word = cell.to_string().replace(['(', ')', '[', ']'], "");
-        LengthUnit::parse(&word).is_some() || WeightUnit::parse(&word).is_some()
-    };
-    let holds_units = |row: &Row| row.cells.iter().filter(is_unit).count() >= 2;
-    let joined = |upper: usize| {
-        let (above, below) = (&rows[upper], rows.get(upper + 1)?);
-        let mut heading = String::new();
-        let text = |column| {
-            // In a row of units, the rest is filler such as "-" or "pcs".
-            let lower = Some(below.get(column)).filter(|cell| is_unit(cell) || !holds_units(below));
-            let (own, lower) = (above.get(column).to_string(), lower.map(Value::to_string).unwrap_or_default());
-            if lower.is_empty() || own == lower {
-                heading.clear();
-                return own;
-            }
-            if !own.is_empty() {
-                heading = own;
-            }
-            format!("{heading} {lower}").trim().into()
-        };
-        let has_figures = below.cells.iter().any(|cell| number::read(cell).is_some());
-        (!has_figures).then(|| (upper..upper + 2, (0..above.cells.len().max(below.cells.len())).map(text).collect()))
-    };
-    let merit = |(span, headers): &(Range<usize>, Vec<String>)| {
-        let read = headers.iter().map(|header| Header::read(header)).filter(|own| own.field.is_some()).collect_vec();
-        let with_units = read.iter().filter(|own| own.length_unit.is_some() || own.weight_unit.is_some()).count();
-        (
-            read.iter().filter_map(|own| Some(own.field?.0)).unique().count(),
-            with_units,
-            holds_units(&rows[span.end - 1]),
-        )
-    };
-    let alone = (header..header + 1, rows[header].cells.iter().map(Value::to_string).collect());
-    let others = [header.checked_sub(1), Some(header)].into_iter().flatten().filter_map(joined);
-    others.fold(alone, |best, other| if merit(&other) > merit(&best) { other } else { best })
 }
 
 impl List {
@@ -215,14 +186,7 @@ impl List {
         if let Some(other) = rows[first..].iter().find(|row| names_sizes(row) && !is_repeat(row)) {
             layout.doubt.get_or_insert(ListError::OtherHeader { row: other.number, first: layout.header_row });
         }
-        // One column may hold all three sizes.
-        let has_parts = |&column: &usize| rows[first..].iter().any(|row| size_parts(row.get(column)).len() > 1);
-        if let Some(column) = layout.column(Field::Length).filter(has_parts) {
-            let lacking = [Field::Width, Field::Height].into_iter().filter(|&field| layout.column(field).is_none());
-            layout.columns.extend(lacking.map(|field| (field, column)).collect_vec());
-            layout.size_order =
-                (layout.column(Field::Width) == Some(column)).then(|| size_order(&layout.headers[column]));
-        }
+        layout.share_size_column(&rows[first..], choices);
         layout
     }
 }

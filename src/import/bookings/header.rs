@@ -187,7 +187,9 @@ pub(super) fn size_order(header: &str) -> [Field; 3] {
 /// Whether a row heads a table of bookings.
 pub(super) fn names_sizes(row: &Row) -> bool {
     let fields = || row.cells.iter().filter_map(|cell| Header::read(&cell.to_string()).field);
-    row.cells.iter().all(|cell| number::read(cell).is_none()) && fields().any(|(field, _)| field == Field::Length)
+    row.cells.iter().all(|cell| number::read(cell).is_none())
+        && fields_named(row) >= 2
+        && fields().any(|(field, _)| field == Field::Length)
 }
 
 pub(super) fn fields_named(row: &Row) -> usize {

@@ -7,6 +7,7 @@ mod number;
 mod proposal;
 mod remarks;
 mod rows;
+mod second_row;
 mod sheet;
 mod workbook;
 

@@ -8,6 +8,7 @@ use super::{ListError, header, workbook};
 pub(super) const HEADER_WITHIN: usize = 60;
 pub(super) const MOST_COLUMNS: usize = 256;
 const MOST_CELLS: usize = 5_000_000;
+const LETTERS_A_CELL: usize = 100;
 const MOST_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,7 +98,6 @@ impl Sheet {
             (first + 1..self.rows.partition_point(|row| row.number <= bottom + 1)).take_while(|_| value != Value::Empty)
         {
             self.rows[row].merged.push(column);
-            self.cells += 1;
             self.set(row, column, value.clone())?;
         }
         Ok(())
@@ -105,7 +105,9 @@ impl Sheet {
 
     fn set(&mut self, row: usize, column: usize, value: Value) -> Result<(), ListError> {
         let cells = &mut self.rows[row].cells;
-        self.cells += (column + 1).saturating_sub(cells.len());
+        // A workbook holds a text once however many cells show it, so a long one counts for the memory that it takes.
+        let extra = if let Value::Text(text) = &value { text.len() / LETTERS_A_CELL } else { 0 };
+        self.cells += (column + 1).saturating_sub(cells.len()).max(1) + extra;
         cells.resize(cells.len().max(column + 1), Value::Empty);
         cells[column] = value;
         if self.cells > MOST_CELLS { Err(ListError::TooLarge("5,000,000 cells a sheet")) } else { Ok(()) }
