@@ -3,6 +3,7 @@
 use egui::{ComboBox, Id, Key, Response, TextEdit, Ui};
 
 use crate::geometry::{Gaps, Point, Side};
+use crate::import::bookings::in_thousands;
 use crate::import::{LengthUnit, Measure, WeightUnit};
 use crate::model::{Quantity, Ship};
 use crate::wording::{rounded, sentence};
@@ -27,8 +28,8 @@ pub(super) fn parse_number(text: &str) -> Result<Option<f64>, String> {
 
 /// "1,200" is 1200, but "1,2" stays as it is.
 fn without_thousands_marks(text: &str) -> String {
-    let groups = || text.split([',', '.', ' ', '\'']);
-    if groups().skip(1).all(|group| group.len() == 3) { groups().collect() } else { text.into() }
+    let groups: Vec<_> = text.split([',', '.', ' ', '\'']).collect();
+    if in_thousands(&groups) { groups.concat() } else { text.into() }
 }
 
 /// A figure may be typed with its unit, or with another of the same kind: "15 cm".
@@ -304,5 +305,6 @@ mod tests {
         assert_eq!(parse_quantity("1,300 kg", Quantity::WEIGHT), Ok(Some(1.3)));
         assert!(parse_quantity("15 kg", Quantity::GAP).is_err());
         assert_eq!(["1,200", "1,2"].map(without_thousands_marks), ["1200", "1,2"]);
+        assert_eq!(["0.500", "4284.125"].map(without_thousands_marks), ["0.500", "4284.125"]);
     }
 }

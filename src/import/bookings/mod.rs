@@ -13,6 +13,7 @@ mod workbook;
 
 pub use columns::Layout;
 pub use header::Field;
+pub use number::in_thousands;
 pub use proposal::{Booking, Proposal, RowFault};
 pub use sheet::List;
 

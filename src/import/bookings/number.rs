@@ -61,13 +61,6 @@ pub(super) fn read(value: &Value) -> Option<Written> {
     let marks: Vec<char> =
         digits.chars().filter(|&letter| is_spacer(letter) || letter == '.' || letter == ',').collect();
     let groups: Vec<_> = digits.split(|letter| marks.contains(&letter)).collect();
-    let in_thousands = |groups: &[&str]| {
-        let lead = groups[0].trim_start_matches(['+', '-']);
-        groups.len() == 1
-            || (1..=3).contains(&lead.len())
-                && !lead.starts_with('0')
-                && groups[1..].iter().all(|group| group.len() == 3)
-    };
     let with_decimals =
         || format!("{}.{}", groups[..groups.len() - 1].concat(), groups[groups.len() - 1]).parse::<f64>().ok();
     let other = |mark: char| [('.', ','), (',', '.')].into_iter().find(|pair| pair.0 == mark).map(|pair| pair.1);
@@ -85,6 +78,13 @@ pub(super) fn read(value: &Value) -> Option<Written> {
         _ => return None,
     };
     Some(Written { reading, suffix })
+}
+
+/// Whether the marks between these groups of digits can be thousands marks.
+pub fn in_thousands(groups: &[&str]) -> bool {
+    let lead = groups[0].trim_start_matches(['+', '-']);
+    groups.len() == 1
+        || (1..=3).contains(&lead.len()) && !lead.starts_with('0') && groups[1..].iter().all(|group| group.len() == 3)
 }
 
 /// The inches in `19' 4"` or `24 ft 6 in`.
