@@ -249,12 +249,8 @@ impl Editor {
         }
         if let Some(travelled) = step(&mut self.history, self.committed.plan()) {
             // Units that only follow their deck to another place in the list have not been touched.
-            let keeps_decks = self.plan().ship.decks.iter().map(|deck| &deck.id).eq(travelled
-                .plan
-                .ship
-                .decks
-                .iter()
-                .map(|deck| &deck.id));
+            let deck_ids = |plan: &Plan| plan.ship.decks.iter().map(|deck| deck.id.clone()).collect::<Vec<_>>();
+            let keeps_decks = deck_ids(self.plan()) == deck_ids(&travelled.plan);
             self.adopt(travelled.plan);
             if keeps_decks && !travelled.touched.is_subset(&self.selection.ids) {
                 self.select(travelled.touched);

@@ -202,7 +202,7 @@ impl Editor {
         }
         match self.gesture {
             // Over the unit that has just been placed, a ghost would only show an overlap with it.
-            Gesture::Idle if self.tool != Tool::Select && self.is_over_sole_selection(pointer) => {}
+            Gesture::Idle if matches!(self.tool, Tool::Place { .. }) && self.is_over_sole_selection(pointer) => {}
             Gesture::Idle => self.raise_ghost(),
             Gesture::Pressed { pointer: pressed, on }
                 if pressed.at.distance(pointer.at) > CLICK_POINTS * pointer.pixel =>

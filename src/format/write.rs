@@ -35,8 +35,7 @@ pub fn ship_text(from: &Ship) -> String {
 }
 
 pub fn cargo_text(cargo: &Cargo) -> String {
-    let copied = |own: &Stowed| v1::Unit { deck: own.deck.to_string().into(), ..unit(&own.unit, &cargo.lots, "") };
-    let stow = cargo.units.iter().map(copied).collect();
+    let stow = cargo.units.iter().map(|copied| unit(&copied.unit, &cargo.lots, copied.deck.to_string())).collect();
     format!("Cargo{}\n", pretty(&v1::Cargo { lots: cargo.lots.iter().map(lot).collect(), stow }, 2, "\n"))
 }
 
@@ -149,7 +148,7 @@ fn lot(lot: &Lot) -> v1::Lot {
     }
 }
 
-fn unit<'a>(unit: &Unit, lots: &'a [Lot], deck: &'a str) -> v1::Unit<'a> {
+fn unit<'a>(unit: &Unit, lots: &'a [Lot], deck: impl Into<std::borrow::Cow<'a, str>>) -> v1::Unit<'a> {
     v1::Unit {
         id: unit.id.0,
         lot: lots[unit.lot].id.as_str().into(),

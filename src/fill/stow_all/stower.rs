@@ -420,10 +420,11 @@ impl<'a> Stower<'a> {
 
     fn result(mut self) -> Outcome {
         let mut left = Vec::new();
-        for (index, cargo) in self.cargo.clone().iter().enumerate() {
+        for index in 0..self.cargo.len() {
+            let cargo = &self.cargo[index];
             let is_unplaced = cargo.lots.iter().all(|&(_, waiting)| waiting == crate::model::Limit::UNITS.most);
             if cargo.waiting() > 0 && (!cargo.is_open_ended || is_unplaced) {
-                let why = self.why_left(index);
+                let (why, cargo) = (self.why_left(index), &self.cargo[index]);
                 let waiting = cargo.lots.iter().filter(|&&(_, waiting)| waiting > 0);
                 left.extend(waiting.map(|&(lot, units)| LeftBehind {
                     lot,
