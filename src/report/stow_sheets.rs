@@ -44,10 +44,9 @@ impl<'a> StowPlan<'a> {
         let departures =
             self.fullest_legs().into_iter().map(|leg| Self::new(self.checked, Some(leg), self.paper).overview());
         let mut sheets: Vec<_> = self.overview_sheets().into_iter().chain(departures).chain(decks).collect();
-        add_footers(
-            &mut sheets,
-            &format!("Stow plan · {} · {}", findings::provenance(self.checked.plan()), self.departure()),
-        );
+        // A plan of all cargo may have sheets of single departures, which their title blocks name.
+        let departure = self.leg.map(|_| format!(" · {}", self.departure())).unwrap_or_default();
+        add_footers(&mut sheets, &format!("Stow plan · {}{departure}", findings::provenance(self.checked.plan())));
         sheets
     }
 
