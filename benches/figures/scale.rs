@@ -14,7 +14,7 @@ use deckplan::import::bookings::{Choices, List};
 use deckplan::import::drawing::Drawing;
 use deckplan::model::{Lot, Plan, Port, Ramp, RampEnd};
 use deckplan::progress::Progress;
-use deckplan::report::{Checked, ExportFormat, Format, Paper, ReportFormat};
+use deckplan::report::{Checked, ExportFormat, Format, Paper, ReportFormat, today};
 use deckplan::ui::Command;
 use egui::{Event, vec2};
 
@@ -182,7 +182,7 @@ fn in_the_background(plan: &Plan, rows: &mut Vec<Row>) {
         || Drawing::read(drawing.as_bytes())?.trace(Some(1.0), &progress)?.outlines(&[], &progress)?.ship("");
     time("Import a DXF entity for each unit", least_ms(2, || import_drawing().unwrap()));
 
-    let checked = Checked::new(plan.clone(), &progress).unwrap();
+    let checked = Checked::new(plan.clone(), today(), &progress).unwrap();
     for &(format, extension, _) in ReportFormat::ALL {
         rows.push((
             format!("Report, {extension}"),

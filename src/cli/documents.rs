@@ -8,7 +8,7 @@ use crate::check::Verdict;
 use crate::format::{self, samples};
 use crate::model::{Plan, Port};
 use crate::progress::Progress;
-use crate::report::{Checked, ExportFormat, Format, Output, Paper, ReportFormat, verdict_json};
+use crate::report::{Checked, ExportFormat, Format, Output, Paper, ReportFormat, today, verdict_json};
 
 pub(super) fn new(ship: &Path, output: &RonOutput, ports: &[String]) -> Ran {
     // The ship file is no plan, so not even as the input may it be replaced unasked.
@@ -35,7 +35,7 @@ pub(super) fn new(ship: &Path, output: &RonOutput, ports: &[String]) -> Ran {
 pub(super) fn check(path: &Path, json: bool, report: Option<&Path>, paper: Paper) -> Ran {
     let format = report.map(ReportFormat::of_path).transpose()?;
     let plan = format::read_plan(path)?;
-    let checked = Progress::unwatched(|progress| Checked::new(plan, progress));
+    let checked = Progress::unwatched(|progress| Checked::new(plan, today(), progress));
     let (plan, verdict) = (checked.plan(), checked.verdict());
     if json {
         print(&verdict_json(plan, verdict))?
@@ -73,7 +73,7 @@ fn lines(plan: &Plan, verdict: &Verdict) -> Vec<String> {
 pub(super) fn export(path: &Path, output: &Path, port: Option<&str>, paper: Paper) -> Ran {
     let (format, plan) = (ExportFormat::of_path(output)?, format::read_plan(path)?);
     let port = port.map(|id| find("port", id, plan.ports.iter().map(|port| &port.id))).transpose()?;
-    let checked = Progress::unwatched(|progress| Checked::new(plan, progress));
+    let checked = Progress::unwatched(|progress| Checked::new(plan, today(), progress));
     write(output, path, checked.export(format, port.map(|port| port + 1), paper, &Progress::default())?)?;
     Ok(Outcome::AllWell)
 }

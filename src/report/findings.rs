@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::json::Numbers;
 use super::table::row;
-use super::{Cell, Checked, Table, today};
+use super::{Cell, Checked, Table};
 use crate::check::{Finding, NotChecked, Verdict};
 use crate::geometry::{Gaps, Side};
 use crate::model::{ClearanceOverrides, Plan, Rule};
@@ -26,9 +26,13 @@ fn deck_id<'a>(plan: &'a Plan, finding: &Finding) -> Option<&'a String> {
 }
 
 /// Whose plan this is, for a heading.
-pub(super) fn provenance(plan: &Plan) -> String {
+pub(super) fn provenance(checked: &Checked) -> String {
+    let plan = checked.plan();
     let revision = plan.revision.as_ref().map(|revision| format!("revision {revision}"));
-    [Some(plan.ship.name.clone()), plan.name.clone(), revision, Some(today())].into_iter().flatten().join(" · ")
+    [Some(plan.ship.name.clone()), plan.name.clone(), revision, Some(checked.date.to_string())]
+        .into_iter()
+        .flatten()
+        .join(" · ")
 }
 
 /// The findings that are not waived, by deck and rule.
@@ -142,8 +146,7 @@ pub(super) fn for_reading(checked: &Checked) -> [Table; 5] {
 }
 
 pub(super) fn workbook(checked: &Checked) -> Vec<Table> {
-    let lines =
-        [Some(checked.verdict.headline()), Some(provenance(checked.plan())), caveat(&checked.verdict).map(Into::into)];
+    let lines = [Some(checked.verdict.headline()), Some(provenance(checked)), caveat(&checked.verdict).map(Into::into)];
     let verdict = Table { title: "Verdict".into(), notes: lines.into_iter().flatten().collect(), ..counts(checked) };
     vec![verdict, figures(checked), gaps(checked.plan()), waivers(checked), not_checked(checked)]
 }

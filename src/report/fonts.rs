@@ -1,6 +1,7 @@
 //! The fonts that sheets are measured and printed in.
 
 use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use resvg::usvg::fontdb::{Database, Family, ID, Query, Weight};
@@ -11,10 +12,19 @@ pub(super) const FAMILIES: [&str; 4] = ["Arial", "Liberation Sans", "Helvetica",
 /// Letters from here on are measured as a full square, which is what Chinese, Japanese and Korean ones are.
 const MEASURED: u32 = 0x2300;
 
+static USES_SYSTEM_FONTS: AtomicBool = AtomicBool::new(true);
+
+/// Makes sheets come out alike on every machine. Fonts are loaded once, so this must come before the first sheet.
+pub fn use_only_the_built_in_font() {
+    USES_SYSTEM_FONTS.store(false, Ordering::Relaxed);
+}
+
 pub(super) static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let mut fonts = Database::new();
     fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
-    fonts.load_system_fonts();
+    if USES_SYSTEM_FONTS.load(Ordering::Relaxed) {
+        fonts.load_system_fonts();
+    }
     Arc::new(fonts)
 });
 

@@ -44,7 +44,7 @@ pub(super) fn report(checked: &Checked, progress: &Progress) -> Result<String, E
         }));
     }
     let page = Page {
-        provenance: findings::provenance(plan),
+        provenance: findings::provenance(checked),
         headline: checked.verdict.headline(),
         is_clear: checked.verdict.is_clear(),
         caveat: findings::caveat(&checked.verdict),

@@ -23,8 +23,12 @@ mod xlsx;
 
 use std::path::Path;
 
+use jiff::civil::Date;
+
+pub use fonts::use_only_the_built_in_font;
 pub use json::verdict_json;
 pub use page::Paper;
+pub use sheet::Sheet;
 pub use table::{Cell, Table};
 
 use crate::check::{Inspection, Verdict};
@@ -124,12 +128,14 @@ impl<T: Into<Vec<u8>>> From<T> for Output {
 pub struct Checked {
     inspection: Inspection,
     verdict: Verdict,
+    /// The day that its documents bear.
+    date: Date,
 }
 
 impl Checked {
-    pub fn new(plan: Plan, progress: &Progress) -> Result<Self, Cancelled> {
+    pub fn new(plan: Plan, date: Date, progress: &Progress) -> Result<Self, Cancelled> {
         let inspection = Inspection::new(plan);
-        Ok(Self { verdict: Verdict::full(&inspection, progress)?, inspection })
+        Ok(Self { verdict: Verdict::full(&inspection, progress)?, inspection, date })
     }
 
     pub fn plan(&self) -> &Plan {
@@ -140,6 +146,16 @@ impl Checked {
         &self.verdict
     }
 
+    /// The pages of the overlap report.
+    pub fn report_sheets(&self, paper: Paper) -> Vec<Sheet> {
+        overlap_sheets::sheets(self, paper)
+    }
+
+    /// The pages of the stow plan.
+    pub fn stow_sheets(&self, leg: Option<usize>, paper: Paper) -> Vec<Sheet> {
+        stow_sheets::StowPlan::new(self, leg, paper).all_sheets()
+    }
+
     pub fn overlap_report(
         &self,
         format: ReportFormat,
@@ -148,7 +164,7 @@ impl Checked {
     ) -> Result<Output, ExportError> {
         Ok(match format {
             ReportFormat::Html => html::report(self, progress)?.into(),
-            ReportFormat::Pdf => print::pdf(&overlap_sheets::sheets(self, paper), self.plan().title(), progress)?,
+            ReportFormat::Pdf => print::pdf(&self.report_sheets(paper), self.plan().title(), progress)?,
             ReportFormat::Xlsx => xlsx::workbook(&findings::workbook(self), progress)?.into(),
             ReportFormat::Csv => csv::text(&findings::flat(self))?.into(),
             ReportFormat::Json => verdict_json(self.plan(), &self.verdict).into(),
@@ -165,7 +181,7 @@ impl Checked {
     ) -> Result<Output, ExportError> {
         let stow_plan = || stow_sheets::StowPlan::new(self, leg, paper);
         Ok(match format {
-            ExportFormat::Pdf => print::pdf(&stow_plan().all_sheets(), self.plan().title(), progress)?,
+            ExportFormat::Pdf => print::pdf(&self.stow_sheets(leg, paper), self.plan().title(), progress)?,
             ExportFormat::Png => print::png(&stow_plan().overview())?,
             ExportFormat::Svg => svg::document(&stow_plan().overview(), "").into(),
             ExportFormat::Dxf => dxf::drawing(&stow_plan().overview())?.into(),
@@ -175,6 +191,7 @@ impl Checked {
     }
 }
 
-fn today() -> String {
-    jiff::Zoned::now().date().to_string()
+/// In the local time zone.
+pub fn today() -> Date {
+    jiff::Zoned::now().date()
 }

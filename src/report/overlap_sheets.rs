@@ -95,11 +95,11 @@ pub(super) fn close_up(checked: &Checked, finding: &Finding) -> Option<Sheet> {
 }
 
 pub(super) fn sheets(checked: &Checked, paper: Paper) -> Vec<Sheet> {
-    let (plan, size) = (checked.plan(), paper.on_its_side());
+    let size = paper.on_its_side();
     let area = Bounds { min: Point::splat(MARGIN), max: size - MARGIN };
     let mut flow = Flow::new(Sheet::new(size), area, 2.8);
     flow.paragraph("Overlap report", Font::bold(6.0));
-    flow.paragraph(&findings::provenance(plan), Font::plain(3.2).coloured(GREY));
+    flow.paragraph(&findings::provenance(checked), Font::plain(3.2).coloured(GREY));
     flow.y += 3.0;
     flow.paragraph(
         &checked.verdict.headline(),
@@ -114,6 +114,6 @@ pub(super) fn sheets(checked: &Checked, paper: Paper) -> Vec<Sheet> {
         let corner = flow.take(deck.size().y);
         deck.draw(flow.sheet(), corner);
     }
-    add_footers(&mut flow.sheets, &format!("Overlap report · {}", findings::provenance(plan)));
+    add_footers(&mut flow.sheets, &format!("Overlap report · {}", findings::provenance(checked)));
     flow.sheets
 }

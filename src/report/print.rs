@@ -38,10 +38,17 @@ pub(super) fn pdf(sheets: &[Sheet], title: &str, progress: &Progress) -> Result<
 }
 
 pub(super) fn png(sheet: &Sheet) -> Result<Output, ExportError> {
-    let (tree, size) = (tree(sheet)?, sheet.size * PIXELS_PER_MM);
-    let mut pixels = tiny_skia::Pixmap::new(size.x as u32, size.y as u32).expect("paper has a size");
-    let zoom = size.x as f32 / tree.size().width();
-    resvg::render(&tree, tiny_skia::Transform::from_scale(zoom, zoom), &mut pixels.as_mut());
-    let bytes = pixels.encode_png().map_err(ExportError::of("PNG"))?;
-    Ok(Output { bytes, warning: fonts::missing_letters(sheet.texts()) })
+    Ok(Output { bytes: sheet.png(PIXELS_PER_MM)?, warning: fonts::missing_letters(sheet.texts()) })
+}
+
+impl Sheet {
+    /// The sheet as a PNG file's bytes.
+    pub fn png(&self, pixels_per_mm: f64) -> Result<Vec<u8>, ExportError> {
+        let tree = tree(self)?;
+        let size = self.size * pixels_per_mm;
+        let mut pixels = tiny_skia::Pixmap::new(size.x as u32, size.y as u32).expect("paper has a size");
+        let zoom = size.x as f32 / tree.size().width();
+        resvg::render(&tree, tiny_skia::Transform::from_scale(zoom, zoom), &mut pixels.as_mut());
+        pixels.encode_png().map_err(ExportError::of("PNG"))
+    }
 }

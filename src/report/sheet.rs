@@ -133,34 +133,35 @@ pub(super) enum Mark {
     Text { at: Point, text: String, font: Font },
 }
 
-pub(super) struct Sheet {
-    pub size: Point,
+/// One page of drawing and text, which can be written as PDF, SVG, PNG or DXF.
+pub struct Sheet {
+    pub(super) size: Point,
     /// Millimetres to the metre, of the decks on it.
-    pub scale: f64,
-    pub marks: Vec<(Layer, Mark)>,
+    pub(super) scale: f64,
+    pub(super) marks: Vec<(Layer, Mark)>,
 }
 
 impl Sheet {
-    pub fn new(size: Point) -> Self {
+    pub(super) fn new(size: Point) -> Self {
         Self { size, scale: 1.0, marks: Vec::new() }
     }
 
-    pub fn shape(&mut self, layer: Layer, paths: Vec<Vec<Point>>, fill: Option<Fill>, pen: Option<Pen>) {
+    pub(super) fn shape(&mut self, layer: Layer, paths: Vec<Vec<Point>>, fill: Option<Fill>, pen: Option<Pen>) {
         if !paths.is_empty() {
             self.marks.push((layer, Mark::Shape { paths, fill, pen }));
         }
     }
 
-    pub fn rectangle(&mut self, layer: Layer, bounds: Bounds, fill: Option<Fill>, pen: Option<Pen>) {
+    pub(super) fn rectangle(&mut self, layer: Layer, bounds: Bounds, fill: Option<Fill>, pen: Option<Pen>) {
         self.shape(layer, vec![bounds.corners().to_vec()], fill, pen);
     }
 
-    pub fn line(&mut self, layer: Layer, from: Point, to: Point, pen: Pen) {
+    pub(super) fn line(&mut self, layer: Layer, from: Point, to: Point, pen: Pen) {
         self.shape(layer, vec![vec![from, to]], None, Some(pen));
     }
 
     /// `top` is the top of the line, at the point `anchor` of its width: 0 is flush left and 1 flush right.
-    pub fn text(&mut self, layer: Layer, top: Point, anchor: f64, text: &str, font: Font) {
+    pub(super) fn text(&mut self, layer: Layer, top: Point, anchor: f64, text: &str, font: Font) {
         let text = one_line(text);
         if !text.trim().is_empty() {
             let at = top + point(-anchor * font.width(&text), font.size * 1.02);
@@ -168,7 +169,7 @@ impl Sheet {
         }
     }
 
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
         self.marks
             .iter()
             .filter_map(|(_, mark)| if let Mark::Text { text, .. } = mark { Some(text.as_str()) } else { None })

@@ -6,7 +6,7 @@ use super::deck_picture::{BOLT, DeckPicture, KEEP_CLEAR, LANDING, STOWED_PANEL, 
 use super::page::{Flow, MARGIN, add_footers};
 use super::sheet::{Fill, Font, GREY, INK, Layer, Pen, RED, Sheet, WHITE};
 use super::table::row;
-use super::{Cell, Checked, Paper, Table, block_labels, findings, today, totals};
+use super::{Cell, Checked, Paper, Table, block_labels, findings, totals};
 use crate::geometry::{Bounds, Point, point};
 use crate::summary::{self, Block, ColourBy, Legend, Tally};
 use crate::wording::{counted, one_line};
@@ -46,7 +46,7 @@ impl<'a> StowPlan<'a> {
         let mut sheets: Vec<_> = self.overview_sheets().into_iter().chain(departures).chain(decks).collect();
         // A plan of all cargo may have sheets of single departures, which their title blocks name.
         let departure = self.leg.map(|_| format!(" · {}", self.departure())).unwrap_or_default();
-        add_footers(&mut sheets, &format!("Stow plan · {}{departure}", findings::provenance(self.checked.plan())));
+        add_footers(&mut sheets, &format!("Stow plan · {}{departure}", findings::provenance(self.checked)));
         sheets
     }
 
@@ -221,8 +221,12 @@ impl<'a> StowPlan<'a> {
         flow.paragraph(title, Font::bold(size * 2.0));
         flow.paragraph(&plan.ship.name, Font::bold(size * 1.3));
         let all: Tally = self.tallies.iter().copied().sum();
-        let revision =
-            plan.revision.iter().map(|own| format!("Revision {own}")).chain([today().to_string()]).join(" · ");
+        let revision = plan
+            .revision
+            .iter()
+            .map(|own| format!("Revision {own}"))
+            .chain([self.checked.date.to_string()])
+            .join(" · ");
         let cargo = format!("{}, {}", counted(all.units, "unit"), all.weight_text());
         let rotation = plan.ports.iter().map(|port| &port.id).join(" > ");
         for line in [plan.name.clone().unwrap_or_default(), revision, rotation, self.departure(), cargo] {

@@ -7,6 +7,7 @@ mod drawings;
 mod files;
 mod fill;
 mod gestures;
+mod looks;
 mod mutations;
 mod reports;
 mod routes;

@@ -12,7 +12,7 @@ use deckplan::import::bookings::Choices;
 use deckplan::import::drawing::Drawing;
 use deckplan::model::{Lot, Plan, Ship};
 use deckplan::progress::Progress;
-use deckplan::report::{Checked, ExportFormat, Format, Paper, ReportFormat};
+use deckplan::report::{ExportFormat, Format, Paper, ReportFormat};
 use fastrand::Rng;
 
 use crate::support::*;
@@ -104,7 +104,7 @@ fn follow(plan: Plan, rng: &mut Rng) {
     )
     .unwrap();
     stowage.plan.validate().unwrap();
-    let (before, checked) = (findings(&plan), Checked::new(stowage.plan, &progress).unwrap());
+    let (before, checked) = (findings(&plan), checked(stowage.plan));
     assert!(findings(checked.plan()).iter().all(|finding| before.contains(finding)), "the fill added a finding");
     match rng.usize(..30) {
         format @ 0..5 => drop(checked.overlap_report(ReportFormat::ALL[format].0, Paper::A4, &progress).unwrap()),

@@ -12,10 +12,6 @@ use resvg::usvg;
 use crate::support::driver::Driver;
 use crate::support::*;
 
-fn checked(plan: Plan) -> Checked {
-    Checked::new(plan, &Progress::default()).unwrap()
-}
-
 fn export(plan: &Checked, format: ExportFormat, leg: Option<usize>) -> Vec<u8> {
     plan.export(format, leg, Paper::A3, &Progress::default()).unwrap().bytes
 }

@@ -7,7 +7,7 @@ use super::{Dialog, Flow, Question, buttons};
 use crate::editor::Notice;
 use crate::format::write_atomic;
 use crate::progress::Progress;
-use crate::report::{Checked, ExportError, ExportFormat, Format, Output, Paper, ReportFormat};
+use crate::report::{Checked, ExportError, ExportFormat, Format, Output, Paper, ReportFormat, today};
 use crate::ui::App;
 use crate::ui::files::name_of;
 use crate::ui::form::Form;
@@ -77,7 +77,7 @@ impl<F: Format + PartialEq + Send> Dialog for Export<F> {
 fn write<F: Format + Send>(app: &mut App, format: F, leg: Option<usize>, make: Make<F>, path: PathBuf) {
     let (plan, paper, name) = (app.editor.plan().clone(), app.settings.paper, name_of(&path));
     let work = move |progress: &Progress| -> Result<_, Box<dyn std::error::Error + Send + Sync>> {
-        let output = make(&Checked::new(plan, progress)?, format, leg, paper, progress)?;
+        let output = make(&Checked::new(plan, today(), progress)?, format, leg, paper, progress)?;
         progress.go_on()?;
         write_atomic(&path, &output.bytes)?;
         Ok(output.warning)

@@ -47,10 +47,12 @@ impl Driver {
     }
 
     pub fn in_folder(folder: Arc<tempfile::TempDir>) -> Self {
+        deckplan::report::use_only_the_built_in_font();
         let recovery = folder.path().join("recovery");
         let harness = Harness::builder()
             .with_size([1280.0, 720.0])
             .with_step_dt(0.25)
+            .renderer(super::raster::Raster::default())
             .build_eframe(|context| App::new(&context.egui_ctx, recovery));
         let mut driver = Self { harness, folder };
         driver.settle();

@@ -1,6 +1,7 @@
 pub mod brute_force;
 pub mod driver;
 pub mod generate;
+pub mod raster;
 pub mod straight_lanes;
 
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use deckplan::geometry::{Pose, Ring, point};
 use deckplan::import::bookings::{Choices, List, ListError, Proposal};
 use deckplan::model::{Deck, Lot, Plan, Port, Rule, UnitId};
 use deckplan::progress::Progress;
+use deckplan::report::{self, Checked};
 pub use generate::{between, class, plan_on, rectangle};
 
 pub const PORTS: &str = "DEBRV,BEZEE,GBSOU,CAHAL,USBAL,USSSI";
@@ -97,4 +99,10 @@ pub fn sample_voyage() -> Plan {
     let mut plan = sample_ship();
     propose(&plan, &fixture_bytes("clean.csv"), &Choices::default()).unwrap().apply(&mut plan, &[]);
     plan
+}
+
+/// Ready to print, on a fixed day and in the built-in font, so that it prints alike on every machine.
+pub fn checked(plan: Plan) -> Checked {
+    report::use_only_the_built_in_font();
+    Checked::new(plan, jiff::civil::date(2026, 3, 14), &Progress::default()).unwrap()
 }
