@@ -3,7 +3,7 @@
 use deckplan::check::Inspection;
 use deckplan::fill::{FillOptions, Room};
 use deckplan::format::samples;
-use deckplan::model::{Lot, Plan};
+use deckplan::model::{DeckIndex, Lot, LotIndex, Plan};
 
 use crate::generate::{between, class, deck, plan_on};
 use crate::{least_ms, straight_lanes};
@@ -19,7 +19,7 @@ pub fn run() {
         let straight = straight_lanes::count(&deck, lot.length, lot.width);
         let inspection = Inspection::new(plan_on(deck, [lot]));
         let fill = |crosswise| {
-            Room::new(inspection.deck(0), &inspection.vehicles()[0])
+            Room::new(inspection.deck(DeckIndex(0)), &inspection.profiles()[LotIndex(0)])
                 .fill(FillOptions { crosswise, ..FillOptions::default() })
                 .len()
         };
@@ -44,7 +44,7 @@ pub fn run() {
         let (inspection, lot) = Inspection::new(Plan::new(sample.ship())).with_lot(&class("RT43"));
         let cars: usize = inspection
             .decks()
-            .map(|deck| Room::new(deck, &inspection.vehicles()[lot]).fill(FillOptions::default()).len())
+            .map(|deck| Room::new(deck, &inspection.profiles()[lot]).fill(FillOptions::default()).len())
             .sum();
         let area: f64 = inspection.decks().map(|deck| deck.site().open().region().area()).sum();
         println!("| `{}`: {} | {area:.0} | {cars} |", sample.stem, sample.summary);

@@ -2,7 +2,7 @@
 
 use deckplan::editor::{Editor, Spot};
 use deckplan::geometry::{Bounds, point};
-use deckplan::model::Plan;
+use deckplan::model::{DeckIndex, Plan};
 use deckplan::ui::{App, Command};
 use egui::{Color32, Context, Event, Pos2, RawInput, Rect, Shape, vec2};
 
@@ -69,9 +69,9 @@ pub fn run() {
     let plan = full_ship(&mut fastrand::Rng::with_seed(1), Pattern::Rows, 11_000);
     let mut window = Window::new(plan.clone());
     window.command(Command::FitShip);
-    let corners = |stowed: deckplan::model::Stowed| {
-        let corners = window.app.editor().shown().body(&stowed.unit).footprint().corners();
-        corners.map(|at| window.app.screen_position(Spot { deck: stowed.deck, at }))
+    let corners = |placement: deckplan::model::Placement| {
+        let corners = window.app.editor().shown().body(&placement.unit).footprint().corners();
+        corners.map(|at| window.app.screen_position(Spot { deck: placement.deck, at }))
     };
     let (cars, ctx): (Vec<_>, _) = (plan.units().map(corners).collect(), Context::default());
     let car = |corners: &[Pos2; 4]| Shape::convex_polygon(corners.into(), Color32::LIGHT_BLUE, (1.0, Color32::BLACK));
@@ -86,14 +86,16 @@ pub fn run() {
     // The last deck is part empty; the third is full, so that every car dragged lands on others.
     for (name, deck) in [("over open deck", plan.stow.len() - 1), ("over a full deck", 2)] {
         let mut plan = plan.clone();
-        let mut block: Vec<_> = plan.units().filter(|stowed| stowed.deck == 3).collect();
+        let mut block: Vec<_> = plan.units().filter(|placement| placement.deck == DeckIndex(3)).collect();
         block.sort_by(|a, b| a.unit.pose.at.x.total_cmp(&b.unit.pose.at.x));
-        let ids: Vec<_> = block[200..400].iter().map(|stowed| stowed.unit.id).collect();
+        let ids: Vec<_> = block[200..400].iter().map(|placement| placement.unit.id).collect();
         let open = Bounds { min: point(0.0, -20.0), max: point(150.0, 20.0) };
         if deck != 2 {
-            let in_the_way: Vec<_> =
-                plan.units().filter(|stowed| stowed.deck == deck && open.contains(stowed.unit.pose.at)).collect();
-            plan.remove(&in_the_way.iter().map(|stowed| stowed.unit.id).collect());
+            let in_the_way: Vec<_> = plan
+                .units()
+                .filter(|placement| placement.deck == DeckIndex(deck) && open.contains(placement.unit.pose.at))
+                .collect();
+            plan.remove(&in_the_way.iter().map(|placement| placement.unit.id).collect());
         }
         let mut window = Window::new(plan);
         window.command(Command::FitShip);
@@ -102,7 +104,7 @@ pub fn run() {
         window.grab();
         let time = |step: u32| {
             let at = first + point(0.37 * f64::from(step % 50), 0.11 * f64::from(step % 7));
-            let moved = Event::PointerMoved(window.app.screen_position(Spot { deck, at }));
+            let moved = Event::PointerMoved(window.app.screen_position(Spot { deck: DeckIndex(deck), at }));
             (least_ms(1, || window.frame([moved.clone()])), window.app.editor().verdict().findings.len())
         };
         let mut steps: Vec<_> = (0..200).map(time).collect();

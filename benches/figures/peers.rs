@@ -70,7 +70,7 @@ fn parry(plan: &Plan, strategy: BvhBuildStrategy) -> Areas {
             .iter()
             .map(|obstacle| obstacle.outline.bounds())
             .chain(edges.iter().map(|edge| edge.bounds()));
-        let boxes = units.iter().zip(&poses).map(|(unit, pose)| cuboids[unit.lot].aabb(pose));
+        let boxes = units.iter().zip(&poses).map(|(unit, pose)| cuboids[unit.lot.0].aabb(pose));
         let boxes: Vec<_> =
             boxes.chain(others.map(|bounds| Aabb::new(vector(bounds.min), vector(bounds.max)))).collect();
         let mut at_edge = vec![false; units.len()];
@@ -97,8 +97,8 @@ fn parry(plan: &Plan, strategy: BvhBuildStrategy) -> Areas {
             if let Some(other) = units.get(b) {
                 if parry2d::query::details::intersection_test_cuboid_cuboid(
                     &poses[a].inv_mul(&poses[b]),
-                    &cuboids[unit.lot],
-                    &cuboids[other.lot],
+                    &cuboids[unit.lot.0],
+                    &cuboids[other.lot.0],
                 ) {
                     record(&mut areas, unit, other.id, shared(outline(plan, other)));
                 }

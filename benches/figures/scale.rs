@@ -12,7 +12,7 @@ use deckplan::format;
 use deckplan::geometry::point;
 use deckplan::import::bookings::{Choices, List};
 use deckplan::import::drawing::Drawing;
-use deckplan::model::{Lot, Plan, Port, Ramp, RampEnd};
+use deckplan::model::{DeckIndex, Leg, Lot, LotIndex, Plan, Port, Ramp, RampEnd};
 use deckplan::progress::Progress;
 use deckplan::report::{Checked, ExportFormat, Format, Paper, ReportFormat, today};
 use deckplan::ui::Command;
@@ -63,7 +63,7 @@ fn megabytes_kept<T>(work: impl FnOnce() -> T) -> (T, f64) {
 
 /// Each deck has a ramp to the quay, and its cargo goes to one of two ports.
 fn with_voyage(mut plan: Plan) -> Plan {
-    plan.ports = Arc::new(["A", "B", "C"].map(Port::new).into());
+    plan.ports = Arc::new(Port::list("A B C").into());
     for (lot, discharge) in Arc::make_mut(&mut plan.lots).iter_mut().zip(["B", "C"].iter().cycle()) {
         (lot.load, lot.discharge) = (Some("A".into()), Some(discharge.to_string()));
     }
@@ -101,7 +101,7 @@ fn in_the_window(plan: &Plan, rows: &mut Vec<Row>) {
     let ports = with_voyage(plan.clone());
     let mut window = Window::new(Plan { ports: ports.ports, lots: ports.lots, ..plan.clone() });
     window.command(Command::FitShip);
-    let middle = window.app.screen_position(Spot { deck: plan.stow.len() / 2, at: point(50.0, 0.0) });
+    let middle = window.app.screen_position(Spot { deck: DeckIndex(plan.stow.len() / 2), at: point(50.0, 0.0) });
     let mut step = 0.0;
     let mut next = || {
         step = (step + 1.0) % 9.0;
@@ -114,7 +114,7 @@ fn in_the_window(plan: &Plan, rows: &mut Vec<Row>) {
         window.command(Command::SelectAll);
     };
     time("Select all", least_ms(3, &mut select_all));
-    window.app.editor_mut().select_where(|stowed| stowed.deck == 0);
+    window.app.editor_mut().select_where(|placement| placement.deck == DeckIndex(0));
     let grabbed = window.grab();
     time(
         "Drag a whole deck, each frame",
@@ -129,7 +129,7 @@ fn in_the_window(plan: &Plan, rows: &mut Vec<Row>) {
             window.frame([]);
         })
     };
-    time("Change port", after(&|editor| editor.change_filter(|filter| filter.leg = Some(1))));
+    time("Change port", after(&|editor| editor.change_filter(|filter| filter.leg = Some(Leg(1)))));
     time("Narrow a gap", after(&|editor| _ = editor.change("Gaps", |plan| plan.clearances.cargo.front = 0.25)));
     time(
         "Widen one, so that every unit has a finding",
@@ -148,19 +148,19 @@ fn in_the_background(plan: &Plan, rows: &mut Vec<Row>) {
         "Move clear, one unit in a hundred",
         least_ms(1, || move_clear(editor.committed(), &editor.units_to_clear(), &progress)),
     );
-    let deck = editor.committed().deck(plan.stow.len() - 1);
-    time("Fill the rest of a deck", least_ms(3, || Room::new(deck, &deck.vehicles[0]).fill(FillOptions::default())));
+    let deck = editor.committed().deck(DeckIndex(plan.stow.len() - 1));
+    time(
+        "Fill the rest of a deck",
+        least_ms(3, || Room::new(deck, &deck.profiles[LotIndex(0)]).fill(FillOptions::default())),
+    );
     time("The blocking check", least_ms(1, || route::blocked(&Inspection::new(voyage.clone()), &progress)));
     let booked = voyage
         .lots
         .iter()
         .zip(plan.placed())
         .map(|(lot, count)| Lot { count: Some(count as u32 * 4 / 5), ..lot.clone() });
-    let empty = Inspection::new(Plan {
-        lots: Arc::new(booked.collect()),
-        stow: vec![Arc::default(); plan.stow.len()],
-        ..voyage
-    });
+    let empty =
+        Inspection::new(Plan { lots: Arc::new(booked.collect()), stow: plan.ship.per_deck(Arc::default()), ..voyage });
     time("Stow all, four fifths of that", least_ms(1, || stow_all(&empty, &StowOptions::default(), &progress)));
 
     let (mut list, mut drawing) =
@@ -175,7 +175,7 @@ fn in_the_background(plan: &Plan, rows: &mut Vec<Row>) {
     drawing += "0\nCIRCLE\n8\n0\n10\n100\n20\n60\n40\n150\n0\nENDSEC\n0\nEOF\n";
     let import_list = || {
         let (list, choices) = (List::read(list.as_bytes()).unwrap(), Choices::default());
-        list.propose(&list.layout(&choices).unwrap(), &choices, plan, &progress).unwrap()
+        list.propose(&list.mapping(&choices).unwrap(), &choices, plan, &progress).unwrap()
     };
     time("Import a row for each unit, up to 40,000", least_ms(2, import_list));
     let import_drawing =
@@ -207,7 +207,7 @@ fn memory(plan: &Plan, rows: &mut Vec<Row>) {
     });
     let ((), steps) = megabytes_kept(|| {
         for step in 0..1_000 {
-            let first = plan.stow[step % plan.stow.len()].iter().take(if step % 2 == 0 { 200 } else { 1 });
+            let first = plan.stow[DeckIndex(step % plan.stow.len())].iter().take(if step % 2 == 0 { 200 } else { 1 });
             editor.select(first.map(|unit| unit.id));
             editor.arrange(Arrangement::Reverse);
         }

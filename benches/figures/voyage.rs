@@ -14,7 +14,7 @@ const FIRST_SEED: u64 = 5_000;
 
 pub fn run() {
     println!(
-        "| Ports | Share of the area | Stowed whole | Units left | Blocks a lot | Mean, s | Slowest, s |\n|---|--:|--:|--:|--:|--:|--:|"
+        "| Ports | Share of the area | Placement whole | Units left | Blocks a lot | Mean, s | Slowest, s |\n|---|--:|--:|--:|--:|--:|--:|"
     );
     for (mixed, share) in [(false, 0.75), (false, 0.8), (false, 0.85), (true, 0.8)] {
         let (mut whole, mut left, mut booked, mut block_count, mut lots, mut times) = (0, 0, 0, 0, 0, Vec::new());

@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use super::route::{Blockage, Stop};
-use super::{Figures, Finding};
-use crate::model::{Plan, Rule, UnitId};
-use crate::wording::{counted, decimals, metres, square_metres, thousands};
+use super::{Figures, Finding, Rule};
+use crate::model::{Plan, UnitId};
+use crate::wording::{counted, decimals, metres, square_metres};
 
 impl Finding {
     /// The rule's title, with a unit that lies wholly in another told apart from a mere overlap.
@@ -29,55 +28,35 @@ impl Finding {
 
     /// The one figure that says most, for a tag on the canvas.
     pub fn brief(&self) -> String {
-        match &self.figures {
-            Figures::Ground { area, .. } => square_metres(*area),
-            Figures::Gap(gap) => format!("{} of {}", decimals(gap.actual), metres(gap.required)),
-            Figures::Blocked(_) => counted(self.units.len(), "unit"),
-            Figures::Limit { .. } if self.rule == Rule::Overbooked => format!("{} too many", self.units.len()),
-            Figures::Limit { actual, limit } => {
-                format!("{} > {}", self.limit_figure(*actual), self.limit_figure(*limit))
-            }
-        }
+        self.rule.judge().brief(self)
     }
 
     pub fn details(&self, plan: &Plan) -> String {
-        match &self.figures {
-            Figures::Blocked(Blockage { blockers, stop, is_loading }) => {
-                let port = self.port.map_or("", |port| &plan.ports[port].id);
-                let cause = (*stop != Stop::Cargo || blockers.is_empty()).then(|| stop.describe(plan));
-                let shift = (!blockers.is_empty()).then(|| format!("shift {}", name_some(blockers)));
-                let (count, verb) =
-                    (counted(self.units.len(), "unit"), if *is_loading { "loaded" } else { "discharged" });
-                format!("{count} cannot be {verb} at {port}: {}", cause.into_iter().chain(shift).join("; "))
-            }
-            Figures::Ground { area, depth, contained } => {
-                let note = match self.rule {
-                    Rule::Boundary => " off the deck",
-                    _ if *contained => ", one wholly inside the other",
-                    _ => "",
-                };
-                format!("{}{note}, {} deep", square_metres(*area), metres(*depth))
-            }
-            Figures::Gap(gap) => {
-                format!("{} at the {}, {} required", metres(gap.actual), gap.side.name(), metres(gap.required))
-            }
-            Figures::Limit { actual, limit } => {
-                let (actual, limit) = (self.limit_figure(*actual), self.limit_figure(*limit));
-                match self.rule {
-                    Rule::Height => format!("{actual} needed, {limit} there"),
-                    Rule::Overbooked => format!("{actual} placed, {limit} booked"),
-                    _ => format!("{actual}, and the limit is {limit}"),
-                }
-            }
+        self.rule.judge().details(self, plan)
+    }
+}
+
+/// For the rules that have nothing to add to the figures.
+impl Figures {
+    pub(super) fn brief(&self) -> String {
+        match self {
+            Self::Ground { area, .. } => square_metres(*area),
+            Self::Gap(gap) => format!("{} of {}", decimals(gap.actual), metres(gap.required)),
+            Self::Limit { actual, limit } => format!("{} > {}", decimals(*actual), decimals(*limit)),
+            Self::Blocked(blockage) => counted(blockage.blockers.len(), "blocker"),
         }
     }
 
-    fn limit_figure(&self, figure: f64) -> String {
-        match self.rule {
-            Rule::Height => metres(figure),
-            Rule::DeckLoad => format!("{} t/m²", decimals(figure)),
-            Rule::AxleLoad => format!("{} t", decimals(figure)),
-            _ => thousands(figure as usize),
+    pub(super) fn details(&self) -> String {
+        match self {
+            Self::Ground { area, depth, contained } => {
+                let note = if *contained { ", one wholly inside the other" } else { "" };
+                format!("{}{note}, {} deep", square_metres(*area), metres(*depth))
+            }
+            Self::Gap(gap) => {
+                format!("{} at the {}, {} required", metres(gap.actual), gap.side.name(), metres(gap.required))
+            }
+            Self::Limit { .. } | Self::Blocked(_) => self.brief(),
         }
     }
 }

@@ -1,21 +1,22 @@
 use std::cmp::Ordering;
 
-use super::Gap;
 use super::route::Blockage;
-use crate::geometry::{Bounds, Point, Region};
-use crate::model::{Legs, Plan, Rule, Subject, UnitId, Waiver};
+use super::{Gap, Rule};
+use crate::geometry::{Bounds, Placed, Point, Region, Solid};
+use crate::model::{DeckIndex, Legs, LotIndex, Plan, PortIndex, Subject, UnitId, Waiver};
 
+/// One breach of one rule.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub rule: Rule,
     /// `None` for a finding about a whole lot.
-    pub deck: Option<usize>,
+    pub deck: Option<DeckIndex>,
     /// In ascending order.
     pub units: Vec<UnitId>,
     /// The id of an obstacle, zone or panel.
     pub with: Option<String>,
-    pub lot: Option<usize>,
-    pub port: Option<usize>,
+    pub lot: Option<LotIndex>,
+    pub port: Option<PortIndex>,
     pub figures: Figures,
     /// The offending ground itself. Empty where a unit as a whole offends.
     pub region: Region,
@@ -42,9 +43,21 @@ impl Finding {
         Self { region, ..Self::new(rule, figures) }
     }
 
+    /// Of a footprint that is in `solid`.
+    pub(super) fn of_intrusion(rule: Rule, footprint: &Placed, solid: &impl Solid) -> Self {
+        let region = solid.clip(&footprint.region());
+        let depth = footprint.depth_in(solid, &region);
+        Self::of_ground(rule, region, depth, false)
+    }
+
+    /// Names the obstacle, zone or panel.
+    pub(super) fn against(self, id: &str) -> Self {
+        Self { with: Some(id.into()), ..self }
+    }
+
     /// By deck, then unit, then rule.
     pub(super) fn order(&self, other: &Self) -> Ordering {
-        let deck = |finding: &Self| finding.deck.unwrap_or(usize::MAX);
+        let deck = |finding: &Self| finding.deck.unwrap_or(DeckIndex(usize::MAX));
         (deck(self), &self.units, self.rule, &self.with, self.port).cmp(&(
             deck(other),
             &other.units,
@@ -71,7 +84,7 @@ impl Finding {
 
     pub fn subject(&self, plan: &Plan) -> Subject {
         Subject {
-            rule: self.rule,
+            rule: self.rule.key(),
             deck: self.deck.map(|deck| plan.ship.decks[deck].id.clone()),
             units: self.units.clone(),
             with: self.with.clone(),
@@ -81,12 +94,12 @@ impl Finding {
     }
 
     pub fn waiver(&self, plan: &Plan, reason: String) -> Waiver {
-        let poses = self.units.iter().filter_map(|&id| plan.unit(id)).map(|stowed| stowed.unit.pose).collect();
+        let poses = self.units.iter().filter_map(|&id| plan.unit(id)).map(|placement| placement.unit.pose).collect();
         Waiver { subject: self.subject(plan), poses, excess: self.excess(), reason }
     }
 
     /// The lots of its units, in their order; one for a finding about a lot.
-    pub fn lots<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = usize> + 'a {
+    pub fn lots<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = LotIndex> + 'a {
         let of_units = self.deck.filter(|_| self.lot.is_none()).into_iter();
         let of_units = of_units.flat_map(move |deck| self.units.iter().filter_map(move |&id| plan.unit_on(deck, id)));
         self.lot.into_iter().chain(of_units.map(|unit| unit.lot))
@@ -94,9 +107,8 @@ impl Finding {
 
     /// The legs on which it stands.
     pub fn legs(&self, plan: &Plan) -> Legs {
-        let all = Legs { first: 0, last: plan.ports.len() };
         let of_lots = self.lots(plan).map(|lot| plan.legs(&plan.lots[lot]));
-        of_lots.fold(all, |a, b| Legs { first: a.first.max(b.first), last: a.last.min(b.last) })
+        of_lots.fold(plan.all_legs(), |a, b| Legs { first: a.first.max(b.first), last: a.last.min(b.last) })
     }
 
     /// The middle of the offending ground, or else of its units.

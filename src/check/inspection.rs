@@ -4,15 +4,20 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Body, Finding, Site, Vehicle, pairs, structure};
-use crate::geometry::{Bounds, Frame, Grid, Point, Solid, direction};
-use crate::model::{Lot, Plan, Stowed, Unit, UnitId, UnitSet, changed_units};
+use super::rules::Suspects;
+use super::{Body, Finding, Profile, Rule, Site, pairs};
+use crate::geometry::{Bounds, Frame, Grid, Point, Region, Solid, direction};
+use crate::model::{
+    Deck, DeckIndex, LikeCargo, Lot, LotIndex, PerDeck, PerLot, Placement, Plan, Unit, UnitId, UnitSet, changed_units,
+};
 
+/// A plan, with what the rules have worked out about it. It is cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Inspection {
     plan: Plan,
-    vehicles: Arc<[Vehicle]>,
-    decks: Vec<Arc<DeckState>>,
+    profiles: Arc<PerLot<Profile>>,
+    like: Arc<LikeCargo>,
+    decks: PerDeck<Arc<DeckState>>,
 }
 
 #[derive(Debug)]
@@ -39,36 +44,44 @@ impl Inspection {
         let same_ship = before.filter(|before| Arc::ptr_eq(&before.plan.ship, &plan.ship));
         let same_cargo = before.filter(|before| before.plan.shares_cargo_with(&plan));
         let same_rules = same_ship.and(same_cargo);
-        let vehicles = match same_cargo {
-            Some(before) => before.vehicles.clone(),
-            None => plan.lots.iter().map(|lot| Vehicle::new(&plan, lot)).collect(),
+        let profiles = match same_cargo {
+            Some(before) => before.profiles.clone(),
+            None => Arc::new(plan.lots.iter().map(|lot| Profile::new(&plan, lot)).collect()),
         };
+        let like = same_cargo.map_or_else(|| Arc::new(LikeCargo::new(&plan)), |before| before.like.clone());
 
         let unchanged =
-            |deck: usize| same_rules.filter(|before| Arc::ptr_eq(&before.plan.stow[deck], &plan.stow[deck]));
-        let inspect = |deck: usize| {
+            |deck: DeckIndex| same_rules.filter(|before| Arc::ptr_eq(&before.plan.stow[deck], &plan.stow[deck]));
+        let inspect = |deck: DeckIndex| {
             if let Some(before) = unchanged(deck) {
                 return before.decks[deck].clone();
             }
             let new_site = || Arc::new(Site::new(&plan.ship, &plan.ship.decks[deck]));
             let site = same_ship.map_or_else(new_site, |before| before.decks[deck].site.clone());
-            let mut state = DeckState::unchecked(site, &plan.stow[deck], &vehicles);
-            let view = DeckView { plan: &plan, deck, vehicles: &vehicles, units: &plan.stow[deck], state: &state };
+            let mut state = DeckState::unchecked(site, &plan.stow[deck], &profiles);
+            let view = DeckView {
+                plan: &plan,
+                deck,
+                profiles: &profiles,
+                like: &like,
+                units: &plan.stow[deck],
+                state: &state,
+            };
             let kept = same_rules.and_then(|before| view.recheck(before.deck(deck)));
             (state.findings, state.pairs_left_off) = kept.map_or_else(|| view.check(), |findings| (findings, false));
             Arc::new(state)
         };
         // A drag changes one deck or two, which is less work than waking other threads.
-        let all = 0..plan.stow.len();
-        let decks = match all.clone().filter(|&deck| unchanged(deck).is_none()).count() {
-            0..=2 => all.map(inspect).collect(),
+        let all: Vec<_> = plan.stow.keys().collect();
+        let decks: Vec<_> = match all.iter().filter(|&&deck| unchanged(deck).is_none()).count() {
+            0..=2 => all.into_iter().map(inspect).collect(),
             _ => all.into_par_iter().with_max_len(1).map(inspect).collect(),
         };
-        Self { plan, vehicles, decks }
+        Self { plan, profiles, like, decks: decks.into() }
     }
 
     /// With a lot added, unless the plan has one of its id, and that lot's index.
-    pub fn with_lot(&self, lot: &Lot) -> (Self, usize) {
+    pub fn with_lot(&self, lot: &Lot) -> (Self, LotIndex) {
         let mut plan = self.plan.clone();
         let index = plan.find_or_add_lot(lot);
         (self.follow(plan), index)
@@ -78,31 +91,35 @@ impl Inspection {
         &self.plan
     }
 
-    pub fn vehicles(&self) -> &[Vehicle] {
-        &self.vehicles
+    pub fn like_cargo(&self) -> &LikeCargo {
+        &self.like
+    }
+
+    pub fn profiles(&self) -> &PerLot<Profile> {
+        &self.profiles
     }
 
     pub fn body(&self, unit: &Unit) -> Body<'_> {
-        self.vehicles[unit.lot].at(unit.pose)
+        self.profiles[unit.lot].at(unit.pose)
     }
 
-    pub fn deck(&self, deck: usize) -> DeckView<'_> {
+    pub fn deck(&self, deck: DeckIndex) -> DeckView<'_> {
         let (units, state) = (&self.plan.stow[deck], &self.decks[deck]);
-        DeckView { plan: &self.plan, deck, vehicles: &self.vehicles, units, state }
+        DeckView { plan: &self.plan, deck, profiles: &self.profiles, like: &self.like, units, state }
     }
 
     pub fn decks(&self) -> impl Iterator<Item = DeckView<'_>> {
-        (0..self.decks.len()).map(|deck| self.deck(deck))
+        self.decks.keys().map(|deck| self.deck(deck))
     }
 
     /// The box round some units' footprints.
-    pub fn bounds_of<'a>(&self, units: impl IntoIterator<Item = &'a Stowed>) -> Bounds {
-        Bounds::around(units.into_iter().map(|stowed| self.body(&stowed.unit).footprint().bounds()))
+    pub fn bounds_of<'a>(&self, units: impl IntoIterator<Item = &'a Placement>) -> Bounds {
+        Bounds::around(units.into_iter().map(|placement| self.body(&placement.unit).footprint().bounds()))
     }
 }
 
 impl DeckState {
-    fn unchecked(site: Arc<Site>, units: &[Unit], vehicles: &[Vehicle]) -> Self {
+    fn unchecked(site: Arc<Site>, units: &[Unit], profiles: &PerLot<Profile>) -> Self {
         // Units that follow each other mostly have one heading, whose sine need not be taken again.
         let (mut widest_gap, mut last) = (0.0_f64, (0.0, Point::X));
         let (frames, boxes) = units
@@ -112,8 +129,8 @@ impl DeckState {
                     last = (unit.pose.heading, direction(unit.pose.heading));
                 }
                 let body =
-                    Body { vehicle: &vehicles[unit.lot], frame: Frame { origin: unit.pose.at, forward: last.1 } };
-                widest_gap = widest_gap.max(body.vehicle.clearances.cargo.widest());
+                    Body { profile: &profiles[unit.lot], frame: Frame { origin: unit.pose.at, forward: last.1 } };
+                widest_gap = widest_gap.max(body.profile.clearances.cargo.widest());
                 (body.frame, body.footprint().bounds())
             })
             .unzip();
@@ -126,13 +143,29 @@ impl DeckState {
 #[derive(Clone, Copy)]
 pub struct DeckView<'a> {
     pub plan: &'a Plan,
-    pub deck: usize,
-    pub vehicles: &'a [Vehicle],
+    pub deck: DeckIndex,
+    pub profiles: &'a PerLot<Profile>,
+    pub like: &'a LikeCargo,
     pub units: &'a [Unit],
     state: &'a DeckState,
 }
 
 impl<'a> DeckView<'a> {
+    /// The deck as the ship describes it.
+    pub fn own(self) -> &'a Deck {
+        &self.plan.ship.decks[self.deck]
+    }
+
+    /// Lots of the same rank are barred from the same ground of this deck.
+    pub fn rank(self, lot: &Profile) -> u64 {
+        Rule::all().fold(0, |rank, rule| rank.rotate_left(21) ^ rule.judge().rank(self.site(), lot) as u64)
+    }
+
+    /// How far a lot is over the best that `area` has to offer of a rule's limit.
+    pub fn least_excess(self, rule: Rule, lot: &Profile, area: &Region) -> Option<f64> {
+        rule.judge().least_excess(self.site(), lot, area)
+    }
+
     pub fn site(self) -> &'a Site {
         &self.state.site
     }
@@ -142,7 +175,7 @@ impl<'a> DeckView<'a> {
     }
 
     pub fn body(self, unit: usize) -> Body<'a> {
-        Body { vehicle: &self.vehicles[self.units[unit].lot], frame: self.state.frames[unit] }
+        Body { profile: &self.profiles[self.units[unit].lot], frame: self.state.frames[unit] }
     }
 
     pub(super) fn findings(self) -> &'a [Arc<Finding>] {
@@ -177,9 +210,11 @@ impl<'a> DeckView<'a> {
     }
 
     pub fn structure_admits(self, body: Body) -> bool {
-        let mut clear = true;
-        structure::each_breach(self.site(), body, |_| clear = false);
-        clear
+        let mut found = Vec::new();
+        Rule::all().all(|rule| {
+            rule.judge().judge_unit(self, body, &mut found);
+            found.is_empty()
+        })
     }
 
     pub fn cargo_refuses(self, body: Body, absent: impl Fn(UnitId) -> bool) -> bool {
@@ -212,18 +247,18 @@ impl<'a> DeckView<'a> {
         units: impl Iterator<Item = usize>,
         pairs: &[(usize, usize)],
     ) -> Vec<Arc<Finding>> {
-        let mut add = |finding, units: &[usize]| {
-            let units = units.iter().map(|&unit| self.units[unit].id).collect();
-            findings.push(Arc::new(Finding { deck: Some(self.deck), units, ..finding }));
-        };
-        let deck = &self.plan.ship.decks[self.deck];
-        for unit in units {
-            let body = self.body(unit);
-            structure::each_breach(self.site(), body, |breach| add(breach.measure(deck, self.site(), body), &[unit]));
+        let all: Vec<_> = units.collect();
+        let is_at_structure = |&unit: &usize| self.site().is_touched_by(&self.body(unit).structure_envelope());
+        let suspects = Suspects { at_structure: all.iter().copied().filter(is_at_structure).collect(), all };
+        let mut found = Vec::new();
+        for rule in Rule::all() {
+            rule.judge().judge_units(self, &suspects, &mut found);
         }
         for &(a, b) in pairs {
-            add(pairs::measure(self.body(a), self.body(b)), &[a, b]);
+            let finding = Rule::all().find_map(|rule| rule.judge().judge_pair(self.body(a), self.body(b)));
+            found.extend(finding.map(|finding| Finding { units: vec![self.units[a].id, self.units[b].id], ..finding }));
         }
+        findings.extend(found.into_iter().map(|finding| Arc::new(Finding { deck: Some(self.deck), ..finding })));
         findings.sort_by(|a, b| a.order(b));
         findings
     }

@@ -29,6 +29,10 @@ impl<T> Areas<T> {
         self.index.each(near, |item| visit(&self.items[item].0, &self.items[item].1));
     }
 
+    pub fn any_entered(&self, shape: &Placed) -> bool {
+        self.index.any(shape.bounds(), |item| shape.enters(&self.items[item].1))
+    }
+
     pub fn regions(&self, wanted: impl Fn(&T) -> bool) -> impl Iterator<Item = Region> {
         self.items.iter().filter(move |(fact, _)| wanted(fact)).map(|(_, ground)| ground.region().clone())
     }

@@ -1,28 +1,30 @@
 //! A plan in, findings out. The canvas, the reports, the fill and the command line all ask here.
 
-mod booking;
 mod describe;
 mod finding;
+mod forbidden;
 mod gap;
 mod inspection;
 mod limit_map;
 mod pairs;
+mod profile;
 pub mod route;
+mod rules;
 mod site;
-mod structure;
 mod unchecked;
-mod vehicle;
 mod verdict;
 
 pub use describe::name_some;
 pub use finding::{Figures, Finding};
+pub use forbidden::{Barred, Fence, Forbidden, Outline, Stay};
 pub use gap::{Gap, measure_gap};
 pub use inspection::{DeckView, Inspection};
 pub use limit_map::exceeds;
 pub use pairs::conflict;
+pub use profile::{Body, Profile};
+pub use rules::Rule;
 pub use site::Site;
-pub use unchecked::{Missing, NotChecked};
-pub use vehicle::{Body, Vehicle};
+pub use unchecked::{Fact, Missing, NotChecked};
 pub use verdict::Verdict;
 
 use crate::model::Plan;

@@ -1,8 +1,7 @@
-//! The rules between two units: `overlap` and `clearance`.
+//! Finds the pairs of units that are within each other's gaps, for the rules to judge.
 
-use super::{Body, DeckView, Figures, Finding, measure_gap};
-use crate::geometry::{Bounds, Ground, Outside, Placed, Solid, TOLERANCE};
-use crate::model::Rule;
+use super::{Body, DeckView};
+use crate::geometry::{Bounds, TOLERANCE};
 
 /// A unit in conflict with more than this many is in a heap, whose pairs are too many to list.
 const HEAP: usize = 24;
@@ -14,14 +13,14 @@ pub fn conflict(a: Body, b: Body) -> bool {
 }
 
 #[inline(always)]
-fn enters(own: Body, other: Body) -> bool {
+pub(super) fn enters(own: Body, other: Body) -> bool {
     own.cargo_envelope().enters_unit(&other.footprint())
 }
 
 /// Like units that face the same way, with the same gap on opposite sides, enter each other alike.
-fn is_mutual(a: Body, b: Body) -> bool {
-    let gaps = a.vehicle.clearances.cargo;
-    std::ptr::eq(a.vehicle, b.vehicle)
+pub(super) fn is_mutual(a: Body, b: Body) -> bool {
+    let gaps = a.profile.clearances.cargo;
+    std::ptr::eq(a.profile, b.profile)
         && a.frame.forward == b.frame.forward
         && (gaps.front, gaps.left) == (gaps.rear, gaps.right)
 }
@@ -65,37 +64,4 @@ pub(super) fn find(deck: DeckView, units: impl Iterator<Item = usize>, margin: f
     let some_left_off =
         heaped.into_iter().any(|unit| deck.index().any_but(unit, reach(unit), |other| is_left_off(unit, other)));
     Pairs { listed, some_left_off }
-}
-
-pub(super) fn measure(a: Body, b: Body) -> Finding {
-    let (one, other) = (a.footprint(), b.footprint());
-    if one.enters_unit(&other) { overlap(&one, &other) } else { too_near(a, b) }
-}
-
-fn overlap(a: &Placed, b: &Placed) -> Finding {
-    let region = b.clip(&a.region());
-    let area = region.area();
-    let lies_in = |inner: &Placed, outer: &Placed| {
-        area > 0.5 * inner.shape.area() && !inner.enters(&Outside(&Ground::new(outer.region())))
-    };
-    let contained = lies_in(a, b) || lies_in(b, a);
-    let both_rectangles = a.shape.is_rectangle() && b.shape.is_rectangle();
-    let depth = if both_rectangles { a.rectangles_overlap_by(b) } else { a.depth_in(b, &region) };
-    Finding::of_ground(Rule::Overlap, region, depth, contained)
-}
-
-fn too_near(a: Body, b: Body) -> Finding {
-    let measure_from = |own: Body, other: Body| {
-        let region = other.footprint().clip(&own.cargo_envelope().region());
-        (measure_gap(&own.footprint(), own.vehicle.clearances.cargo, &region), region)
-    };
-    let (gap, region) = match (enters(a, b), !is_mutual(a, b) && enters(b, a)) {
-        (true, true) => {
-            let (from_a, from_b) = (measure_from(a, b), measure_from(b, a));
-            if from_b.0.shortfall() > from_a.0.shortfall() + 1e-5 { from_b } else { from_a }
-        }
-        (true, false) => measure_from(a, b),
-        (false, _) => measure_from(b, a),
-    };
-    Finding { region, ..Finding::new(Rule::Clearance, Figures::Gap(gap)) }
 }

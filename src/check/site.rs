@@ -4,15 +4,15 @@ use std::sync::OnceLock;
 
 use itertools::{Itertools, iproduct};
 
-use super::Vehicle;
 use super::limit_map::{Areas, LimitMap, exceeds};
-use crate::geometry::{Bounds, Ground, PlainMap, Point, Region, Solid, point};
+use crate::geometry::{Ground, Outside, Placed, PlainMap, Point, Region, Solid, point};
 use crate::model::{Deck, Limits, Ship};
 use crate::wording::{decimals, metres};
 
 /// Panels at one level that are no further apart than this make one surface.
 const PANEL_SEAM: f64 = 0.1;
 
+/// One deck's structure and limits, as its panels and those above it are set.
 #[derive(Clone, Debug)]
 pub struct Site {
     /// The outline less the holes.
@@ -27,6 +27,7 @@ pub struct Site {
     pub ceiling: LimitMap,
     pub load: LimitMap,
     pub axle_load: LimitMap,
+    obstructed: OnceLock<Ground>,
     open: OnceLock<Ground>,
     usable: OnceLock<Region>,
     height_range: OnceLock<Option<(f64, f64)>>,
@@ -85,16 +86,38 @@ impl Site {
             load: limit_map(|limits| limits.max_load, Vec::new()),
             axle_load: limit_map(|limits| limits.max_axle_load, Vec::new()),
             platforms,
+            obstructed: OnceLock::new(),
             open: OnceLock::new(),
             usable: OnceLock::new(),
             height_range: OnceLock::new(),
         }
     }
 
+    /// All the obstacles, in one.
+    pub fn obstructed(&self) -> &Ground {
+        self.obstructed.get_or_init(|| Ground::new(Region::union(self.obstacles.regions(|_| true))))
+    }
+
     /// The plating less the obstacles.
     pub fn open(&self) -> &Ground {
-        let obstacles = || Region::union(self.obstacles.regions(|_| true));
-        self.open.get_or_init(|| Ground::new(self.plating.region().difference(&obstacles())))
+        self.open.get_or_init(|| Ground::new(self.plating.region().difference(self.obstructed().region())))
+    }
+
+    /// Whether a unit's envelope is in the deck's edge, an obstacle, a keep-clear zone or a panel out of level.
+    #[inline]
+    pub(super) fn is_touched_by(&self, envelope: &Placed) -> bool {
+        let reach = envelope.bounds();
+        !self.plain.is_plain(reach)
+            && (envelope.enters(&Outside(&self.plating))
+                || self.obstacles.any_entered(envelope)
+                || self.closed.any_entered(envelope))
+    }
+
+    /// Of the highest raised panel that a footprint is on.
+    #[inline]
+    pub(super) fn lift_under(&self, footprint: &Placed) -> f64 {
+        let stood_on = self.platforms.iter().filter(|platform| footprint.enters(&platform.ground));
+        stood_on.map(|platform| platform.lift).fold(0.0, f64::max)
     }
 
     pub fn lift_at(&self, p: Point) -> f64 {
@@ -125,16 +148,13 @@ impl Site {
         Some(if most - least < 0.001 { metres(most) } else { format!("{} to {}", decimals(least), metres(most)) })
     }
 
-    fn extent(&self) -> Bounds {
-        self.plating.bounds().grown(1.0)
-    }
-
     /// The places that are too low for `headroom`. They may overlap.
     pub fn lower_than(&self, headroom: Option<f64>) -> Vec<Region> {
         let Some(headroom) = headroom else { return Vec::new() };
-        let mut places = self.ceiling.places_below(headroom, self.extent());
+        let mut places = self.ceiling.places_below(headroom, self.plating.bounds().grown(1.0));
         for platform in &self.platforms {
-            let low = Region::union(self.ceiling.places_below(headroom + platform.lift, self.extent()));
+            let low =
+                Region::union(self.ceiling.places_below(headroom + platform.lift, self.plating.bounds().grown(1.0)));
             places.push(low.intersection(platform.ground.region()));
         }
         places
@@ -147,20 +167,9 @@ impl Site {
         headroom.map_or(0, |headroom| lifts.map(|lift| exceeded(headroom + lift)).sum())
     }
 
-    /// The places that cannot bear a vehicle. They may overlap.
-    pub fn weaker_than(&self, vehicle: &Vehicle) -> Vec<Region> {
-        let loads = [(&self.load, vehicle.deck_load), (&self.axle_load, vehicle.axle_load)].into_iter();
-        loads.filter_map(|(limits, load)| Some(limits.places_below(load?, self.extent()))).flatten().collect()
-    }
-
     /// Keep-clear zones and stowed panels.
     pub fn closed_to_cargo(&self) -> impl Iterator<Item = Region> {
         self.closed.regions(|closed| !matches!(closed, Closed::RaisedPanel { .. }))
-    }
-
-    /// Where a vehicle's footprint may not be, for a zone, a panel, a height or a load.
-    pub fn barred(&self, vehicle: &Vehicle) -> Region {
-        Region::union(self.closed_to_cargo().chain(self.lower_than(vehicle.headroom)).chain(self.weaker_than(vehicle)))
     }
 
     /// Where some cargo may stand.

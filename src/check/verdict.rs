@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Finding, Inspection, NotChecked, booking, route, unchecked};
-use crate::model::{Plan, Rule, UnitSet};
+use super::{Finding, Inspection, NotChecked, Rule, route};
+use crate::model::{DeckIndex, Plan, UnitSet};
 use crate::progress::{Cancelled, Progress};
 use crate::wording::counted;
 
@@ -37,15 +37,19 @@ impl Verdict {
         let placed = plan.placed();
         let on_decks = inspection.decks().flat_map(|deck| deck.findings());
         let on_decks = on_decks.merge_by(blocked.unwrap_or_default(), |a, b| a.order(b).is_le()).cloned();
-        let mut findings: Vec<_> =
-            on_decks.chain(booking::overbooked(plan, &placed).into_iter().map(Arc::new)).collect();
+        let of_plan = Rule::all().flat_map(|rule| rule.judge().judge_plan(inspection, &placed));
+        let of_plan = of_plan.sorted_by_key(|finding| (finding.deck.is_none(), finding.deck));
+        let mut findings: Vec<_> = on_decks.merge_by(of_plan.map(Arc::new), |a, b| a.order(b).is_le()).collect();
         apply_waivers(plan, &mut findings);
+        let not_checked = |rule: Rule| {
+            rule.judge().missing(inspection, &placed).into_iter().map(move |missing| NotChecked { rule, missing })
+        };
         Self {
             waived: findings.iter().positions(|finding| finding.waived.is_some()).collect(),
             blocked: findings.iter().positions(|finding| finding.rule == Rule::Blocked).collect(),
             findings,
             is_checking: blocked.is_none() && plan.unit_count() > 0 && route::is_judged(inspection),
-            not_checked: unchecked::not_checked(inspection, &placed),
+            not_checked: Rule::all().flat_map(not_checked).collect(),
             pairs_left_off: inspection.decks().any(|deck| deck.pairs_left_off()),
         }
     }
@@ -60,16 +64,17 @@ impl Verdict {
         self.blocked.iter().map(|&index| &self.findings[index])
     }
 
-    fn span_of(&self, deck: usize) -> Range<usize> {
-        let before = |deck| self.findings.partition_point(|finding| finding.deck.is_some_and(|own| own < deck));
-        before(deck)..before(deck + 1)
+    fn span_of(&self, deck: DeckIndex) -> Range<usize> {
+        let start = self.findings.partition_point(|finding| finding.deck.is_some_and(|own| own < deck));
+        let end = self.findings.partition_point(|finding| finding.deck.is_some_and(|own| own <= deck));
+        start..end
     }
 
-    pub fn on_deck(&self, deck: usize) -> &[Arc<Finding>] {
+    pub fn on_deck(&self, deck: DeckIndex) -> &[Arc<Finding>] {
         &self.findings[self.span_of(deck)]
     }
 
-    pub fn open_on_deck(&self, deck: usize) -> usize {
+    pub fn open_on_deck(&self, deck: DeckIndex) -> usize {
         let span = self.span_of(deck);
         span.len() - self.waived.iter().filter(|index| span.contains(index)).count()
     }

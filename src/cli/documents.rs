@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Failure, Outcome, Ran, RonOutput, find, print, print_lines, say};
 use crate::check::Verdict;
 use crate::format::{self, samples};
-use crate::model::{Plan, Port};
+use crate::model::{Leg, Plan, Port};
 use crate::progress::Progress;
 use crate::report::{Checked, ExportFormat, Format, Output, Paper, ReportFormat, today, verdict_json};
 
@@ -74,7 +74,7 @@ pub(super) fn export(path: &Path, output: &Path, port: Option<&str>, paper: Pape
     let (format, plan) = (ExportFormat::of_path(output)?, format::read_plan(path)?);
     let port = port.map(|id| find("port", id, plan.ports.iter().map(|port| &port.id))).transpose()?;
     let checked = Progress::unwatched(|progress| Checked::new(plan, today(), progress));
-    write(output, path, checked.export(format, port.map(|port| port + 1), paper, &Progress::default())?)?;
+    write(output, path, checked.export(format, port.map(Leg::leaving), paper, &Progress::default())?)?;
     Ok(Outcome::AllWell)
 }
 

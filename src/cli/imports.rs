@@ -44,8 +44,8 @@ pub(super) fn cargo(call: ImportCargo) -> Ran {
     };
     let list = List::read(&format::read_bytes(&call.list)?).map_err(refused)?;
     let proposal = list
-        .layout(&choices)
-        .and_then(|layout| list.propose(&layout, &choices, &plan, &Progress::default()))
+        .mapping(&choices)
+        .and_then(|mapping| list.propose(&mapping, &choices, &plan, &Progress::default()))
         .map_err(refused)?;
 
     proposal.remarks.iter().for_each(say);

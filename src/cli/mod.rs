@@ -144,9 +144,9 @@ impl From<UnknownFormat> for Failure {
 }
 
 /// The index of an id that was given as an option.
-fn find<'a>(kind: &str, id: &str, ids: impl Iterator<Item = &'a String> + Clone) -> Result<usize, Failure> {
+fn find<'a, I: From<usize>>(kind: &str, id: &str, ids: impl Iterator<Item = &'a String> + Clone) -> Result<I, Failure> {
     let exact = ids.clone().position(|own| own == id);
-    exact.or_else(|| ids.clone().position(|own| own.eq_ignore_ascii_case(id))).ok_or_else(|| {
+    exact.or_else(|| ids.clone().position(|own| own.eq_ignore_ascii_case(id))).map(I::from).ok_or_else(|| {
         let known: Vec<_> = ids.take(30).map(String::as_str).collect();
         Failure::WrongCall(format!("the plan has no {kind} \"{id}\"; its {kind}s are: {}", known.join(", ")))
     })

@@ -5,7 +5,7 @@ use super::snap::{Guide, snap, snap_turn};
 use super::{Aids, Layout, Pointer, Spot, contact};
 use crate::check::Inspection;
 use crate::geometry::{Point, heading_of, round_to_mm, turn_between};
-use crate::model::{Plan, Stowed, UnitId};
+use crate::model::{DeckIndex, PerDeck, Placement, Plan, UnitId};
 
 /// How far snapping reaches: this many points on screen, but no further than would jump a car's width.
 const SNAP_POINTS: f64 = 10.0;
@@ -27,28 +27,34 @@ pub struct Carry {
     /// The plan without the units in hand.
     pub(super) rest: Inspection,
     /// As they were picked up. Each new place is worked out from here, so that errors do not add up.
-    start: Vec<Stowed>,
+    start: Vec<Placement>,
     grabbed_at: Spot,
     /// Which of them leads the snapping.
     anchor: usize,
     /// Where they are now.
-    pub units: Vec<Stowed>,
+    pub units: Vec<Placement>,
     pub guides: Vec<Guide>,
     /// The turn by the handle so far.
     pub angle: f64,
 }
 
 impl Carry {
-    pub(super) fn new(name: &'static str, grip: Grip, rest: Inspection, units: Vec<Stowed>, grabbed_at: Spot) -> Self {
+    pub(super) fn new(
+        name: &'static str,
+        grip: Grip,
+        rest: Inspection,
+        units: Vec<Placement>,
+        grabbed_at: Spot,
+    ) -> Self {
         let distance = |index: &usize| match units[*index] {
-            Stowed { deck, unit } if deck == grabbed_at.deck => unit.pose.at.distance(grabbed_at.at),
+            Placement { deck, unit } if deck == grabbed_at.deck => unit.pose.at.distance(grabbed_at.at),
             _ => f64::INFINITY,
         };
         let anchor = (0..units.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default();
         Self { name, grip, rest, start: units.clone(), grabbed_at, anchor, units, guides: Vec::new(), angle: 0.0 }
     }
 
-    pub fn anchor(&self) -> Stowed {
+    pub fn anchor(&self) -> Placement {
         self.units[self.anchor]
     }
 
@@ -61,7 +67,7 @@ impl Carry {
     }
 
     pub(super) fn ids(&self) -> Vec<UnitId> {
-        self.units.iter().map(|stowed| stowed.unit.id).collect()
+        self.units.iter().map(|placement| placement.unit.id).collect()
     }
 
     /// The plan with the units put down where they are.
@@ -115,8 +121,9 @@ impl Carry {
         let axis = (pointer.shift && self.grip == Grip::Drag)
             .then(|| if offset.x.abs() >= offset.y.abs() { Point::X } else { Point::Y });
         offset = axis.map_or(offset, |axis| offset * axis);
-        let at_offset = |offset: Point| -> Vec<Stowed> {
-            let moved = |stowed: &Stowed| Stowed { deck: decks[stowed.deck], ..shifted(*stowed, offset) };
+        let at_offset = |offset: Point| -> Vec<Placement> {
+            let moved =
+                |placement: &Placement| Placement { deck: decks[placement.deck], ..shifted(*placement, offset) };
             self.start.iter().map(moved).collect()
         };
 
@@ -135,18 +142,18 @@ impl Carry {
             let wanted = units[self.anchor].unit.pose.at - self.anchor().unit.pose.at;
             let reached = contact::slide(&self.rest, &self.units, wanted);
             self.guides.retain(|_| reached.abs_diff_eq(wanted, 0.001));
-            units = self.units.iter().map(|&stowed| shifted(stowed, reached)).collect();
+            units = self.units.iter().map(|&placement| shifted(placement, reached)).collect();
         }
         self.units = units;
     }
 
     /// For each deck, the one that its units go to when the pointer is `over` a deck.
     /// Units from several decks all move by the same number of decks, as far as the ship allows.
-    fn decks_with(&self, over: usize, layout: &Layout) -> Vec<usize> {
+    fn decks_with(&self, over: DeckIndex, layout: &Layout) -> PerDeck<DeckIndex> {
         let rows = layout.rows();
-        let mut row_of = vec![0; rows.len()];
+        let mut row_of = PerDeck::from(vec![0; rows.len()]);
         rows.iter().zip(0..).for_each(|(&deck, row)| row_of[deck] = row);
-        let held = || self.start.iter().map(|stowed| row_of[stowed.deck]);
+        let held = || self.start.iter().map(|placement| row_of[placement.deck]);
         let last = rows.len() as i32 - 1;
         let wanted = row_of[over] - row_of[self.grabbed_at.deck];
         let step = wanted.clamp(-held().min().unwrap_or(0), last - held().max().unwrap_or(0));
@@ -155,24 +162,27 @@ impl Carry {
 }
 
 /// The offset is rounded once, so that a block keeps its gaps to the millimetre.
-pub(super) fn shifted(stowed: Stowed, offset: Point) -> Stowed {
-    stowed.at(stowed.unit.pose.shifted(offset.map(round_to_mm)).rounded())
+pub(super) fn shifted(placement: Placement, offset: Point) -> Placement {
+    placement.at(placement.unit.pose.shifted(offset.map(round_to_mm)).rounded())
 }
 
 /// The units of each deck, turned about their own centre.
-pub(super) fn turned(inspection: &Inspection, units: &[Stowed], angle: f64) -> Vec<Stowed> {
+pub(super) fn turned(inspection: &Inspection, units: &[Placement], angle: f64) -> Vec<Placement> {
     if angle == 0.0 {
         return units.to_vec();
     }
-    let turn_group = |group: &[Stowed]| {
+    let turn_group = |group: &[Placement]| {
         let pivot = centre_of(inspection, group);
-        group.iter().map(|stowed| stowed.at(stowed.unit.pose.turned(pivot, angle).rounded())).collect::<Vec<_>>()
+        group
+            .iter()
+            .map(|placement| placement.at(placement.unit.pose.turned(pivot, angle).rounded()))
+            .collect::<Vec<_>>()
     };
     units.chunk_by(|a, b| a.deck == b.deck).flat_map(turn_group).collect()
 }
 
 /// As much of a turn as the units of every deck can make without touching anything in `rest`.
-pub(super) fn free_turn(rest: &Inspection, units: &[Stowed], wanted: f64) -> f64 {
+pub(super) fn free_turn(rest: &Inspection, units: &[Placement], wanted: f64) -> f64 {
     let groups = units.chunk_by(|a, b| a.deck == b.deck);
     groups.fold(wanted, |wanted, group| contact::swing(rest, group, centre_of(rest, group), wanted))
 }

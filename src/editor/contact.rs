@@ -2,7 +2,7 @@
 
 use crate::check::{Body, DeckView, Inspection, conflict};
 use crate::geometry::{Contact, Outside, Point, Pose, round_to_mm};
-use crate::model::{Stowed, UnitId};
+use crate::model::{Placement, UnitId};
 
 /// A slide is stopped by one face and goes on along it; a curved hull has many faces.
 const MOST_SLIDES: usize = 24;
@@ -21,7 +21,7 @@ impl Target {
             Self::Unit(id) => deck
                 .plan
                 .unit_on(deck.deck, id)
-                .is_some_and(|unit| conflict(body, deck.vehicles[unit.lot].at(unit.pose))),
+                .is_some_and(|unit| conflict(body, deck.profiles[unit.lot].at(unit.pose))),
             Self::DeckEdge => body.structure_envelope().enters(&Outside(&deck.site().plating)),
             Self::Obstacle(index) => body.structure_envelope().enters(&deck.site().obstacles.items[index].1),
         }
@@ -58,19 +58,20 @@ pub(super) fn first_contact(deck: DeckView, body: Body, motion: Point) -> Option
 }
 
 /// How far `units` get, all together, towards an offset of `wanted`, stopping at and sliding along what is in `rest`.
-pub(super) fn slide(rest: &Inspection, units: &[Stowed], wanted: Point) -> Point {
+pub(super) fn slide(rest: &Inspection, units: &[Placement], wanted: Point) -> Point {
     let reached = slide_exactly(rest, units, wanted).map(round_to_mm);
     // Along a slanting face, rounding can push a unit in. A millimetre to some side makes up for it.
-    let clear: Vec<_> = units.iter().filter(|stowed| !touches(rest, stowed, stowed.unit.pose)).collect();
-    let is_free = |offset: &Point| !clear.iter().any(|stowed| touches(rest, stowed, stowed.unit.pose.shifted(*offset)));
+    let clear: Vec<_> = units.iter().filter(|placement| !touches(rest, placement, placement.unit.pose)).collect();
+    let is_free =
+        |offset: &Point| !clear.iter().any(|placement| touches(rest, placement, placement.unit.pose.shifted(*offset)));
     let mut near =
         itertools::iproduct!([0.0, 0.001, -0.001], [0.0, 0.001, -0.001]).map(|(x, y)| reached + Point::new(x, y));
     near.find(is_free).unwrap_or_default()
 }
 
 /// Whether a unit at `pose` would be within its gap of cargo, an obstacle or the deck's edge.
-fn touches(rest: &Inspection, stowed: &Stowed, pose: Pose) -> bool {
-    let (deck, body) = (rest.deck(stowed.deck), rest.vehicles()[stowed.unit.lot].at(pose.rounded()));
+fn touches(rest: &Inspection, placement: &Placement, pose: Pose) -> bool {
+    let (deck, body) = (rest.deck(placement.deck), rest.profiles()[placement.unit.lot].at(pose.rounded()));
     let mut touches = Target::DeckEdge.refuses(deck, body) || deck.cargo_refuses(body, |_| false);
     deck.site().obstacles.each_near(body.structure_envelope().bounds(), |&index, _| {
         touches |= Target::Obstacle(index).refuses(deck, body)
@@ -78,12 +79,12 @@ fn touches(rest: &Inspection, stowed: &Stowed, pose: Pose) -> bool {
     touches
 }
 
-fn slide_exactly(rest: &Inspection, units: &[Stowed], wanted: Point) -> Point {
+fn slide_exactly(rest: &Inspection, units: &[Placement], wanted: Point) -> Point {
     let (mut reached, mut motion) = (Point::ZERO, wanted);
     for _ in 0..MOST_SLIDES {
-        let hit = |stowed: &Stowed| {
-            let body = rest.vehicles()[stowed.unit.lot].at(stowed.unit.pose.shifted(reached));
-            first_contact(rest.deck(stowed.deck), body, motion).map(|(contact, _)| contact)
+        let hit = |placement: &Placement| {
+            let body = rest.profiles()[placement.unit.lot].at(placement.unit.pose.shifted(reached));
+            first_contact(rest.deck(placement.deck), body, motion).map(|(contact, _)| contact)
         };
         let Some(contact) = units.iter().map(hit).fold(None, Contact::earlier) else { return reached + motion };
         reached += motion * contact.share;
@@ -98,9 +99,10 @@ fn slide_exactly(rest: &Inspection, units: &[Stowed], wanted: Point) -> Point {
 }
 
 /// How far `units` can turn about `pivot`, up to `wanted` degrees, before one that was clear hits something.
-pub(super) fn swing(rest: &Inspection, units: &[Stowed], pivot: Point, wanted: f64) -> f64 {
-    let clear: Vec<_> = units.iter().filter(|stowed| !touches(rest, stowed, stowed.unit.pose)).collect();
-    let is_free = |angle: f64| !clear.iter().any(|stowed| touches(rest, stowed, stowed.unit.pose.turned(pivot, angle)));
+pub(super) fn swing(rest: &Inspection, units: &[Placement], pivot: Point, wanted: f64) -> f64 {
+    let clear: Vec<_> = units.iter().filter(|placement| !touches(rest, placement, placement.unit.pose)).collect();
+    let is_free =
+        |angle: f64| !clear.iter().any(|placement| touches(rest, placement, placement.unit.pose.turned(pivot, angle)));
 
     // Steps in which no corner moves more than 10 cm cannot jump over anything.
     let bounds = rest.bounds_of(units);

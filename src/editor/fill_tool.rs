@@ -6,6 +6,7 @@ use super::{Editor, Gesture, Tool};
 use crate::check::{Inspection, route};
 use crate::fill::{Access, FillOptions, NoRoom, fill_lot};
 use crate::geometry::{Bounds, Point, Pose, Region, Ring, Solid, point};
+use crate::model::{DeckIndex, LotIndex};
 use crate::wording::{counted, sentence};
 
 /// What a click fills. A drag fills a rectangle.
@@ -34,13 +35,13 @@ impl Default for FillSettings {
 pub struct FillState {
     /// The plan, with the lot added if it lacks it.
     pub base: Inspection,
-    pub lot: usize,
+    pub lot: LotIndex,
     pub preview: Option<Arc<FillPreview>>,
     access: Option<Arc<Access>>,
 }
 
 pub struct FillPreview {
-    pub deck: usize,
+    pub deck: DeckIndex,
     /// `None` for the whole deck.
     pub area: Option<Region>,
     /// `None` while the drive lanes are being worked out.
@@ -74,7 +75,7 @@ impl Editor {
     }
 
     /// The deck and the area that the gesture stands for.
-    fn fill_target(&self, scope: Scope) -> Option<(usize, Option<Region>)> {
+    fn fill_target(&self, scope: Scope) -> Option<(DeckIndex, Option<Region>)> {
         let spot = self.layout.spot(self.pointer?.at);
         match &self.gesture {
             &Gesture::Box { from, to } => {
@@ -105,7 +106,7 @@ impl Editor {
         }
     }
 
-    fn preview_target(&mut self, target: Option<(usize, Option<Region>)>) {
+    fn preview_target(&mut self, target: Option<(DeckIndex, Option<Region>)>) {
         let is_waiting = self.needs_access().is_some();
         let (Tool::Fill { settings, .. }, Some(fill)) = (&self.tool, &mut self.fill) else { return };
         if fill.preview.as_ref().map(|preview| (preview.deck, &preview.area))
@@ -120,7 +121,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn fill_polygon(&mut self, deck: usize, ring: &Ring) {
+    pub(super) fn fill_polygon(&mut self, deck: DeckIndex, ring: &Ring) {
         self.gesture = Gesture::Idle;
         self.preview_target(Some((deck, Some(ring.region()))));
         self.commit_fill();

@@ -45,7 +45,7 @@ impl History {
     }
 
     pub fn record(&mut self, name: &str, before: &Plan, after: &Plan, joins_run: bool) {
-        let run = self.undo.pop_back_if(|last| joins_run && self.in_run && last.name == name);
+        let run = self.undo.pop_back_if(|_| joins_run && self.in_run);
         self.undo.push_back(match run {
             Some(run) => Step { patch: Patch::between(after, &run.patch.apply(before)), ..run },
             None => Step { name: name.into(), patch: Patch::between(after, before), revision: self.revision },

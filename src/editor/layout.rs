@@ -1,32 +1,31 @@
 //! All decks on one sheet, top deck first.
 
 use crate::geometry::{Bounds, Point, point};
-use crate::model::Ship;
+use crate::model::{DeckIndex, PerDeck, Ship};
 
 /// A place on a deck.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
-    pub deck: usize,
+    pub deck: DeckIndex,
     pub at: Point,
 }
 
 /// Sheet coordinates are a deck's own, shifted along y.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
-    /// Deck indexes from the top.
-    rows: Vec<usize>,
-    /// By deck index.
-    shifts: Vec<f64>,
-    /// By deck index, on the sheet.
-    bounds: Vec<Bounds>,
+    /// From the top.
+    rows: Vec<DeckIndex>,
+    shifts: PerDeck<f64>,
+    /// On the sheet.
+    bounds: PerDeck<Bounds>,
     spacing: f64,
 }
 
 impl Layout {
     pub fn new(ship: &Ship) -> Self {
-        let mut bounds: Vec<_> = ship.decks.iter().map(|deck| deck.outline.bounds()).collect();
+        let mut bounds: PerDeck<_> = ship.decks.iter().map(|deck| deck.outline.bounds()).collect();
         let spacing = (Bounds::around(bounds.iter().copied()).size().x / 20.0).max(4.0).round();
-        let (rows, mut shifts, mut top) = (ship.decks_from_top(), vec![0.0; bounds.len()], 0.0);
+        let (rows, mut shifts, mut top) = (ship.decks_from_top(), ship.per_deck(0.0), 0.0);
         for &deck in &rows {
             shifts[deck] = (top - bounds[deck].max.y).floor();
             bounds[deck] = bounds[deck].shifted(point(0.0, shifts[deck]));
@@ -35,11 +34,11 @@ impl Layout {
         Self { rows, shifts, bounds, spacing }
     }
 
-    pub fn rows(&self) -> &[usize] {
+    pub fn rows(&self) -> &[DeckIndex] {
         &self.rows
     }
 
-    pub fn row_of(&self, deck: usize) -> usize {
+    pub fn row_of(&self, deck: DeckIndex) -> usize {
         self.rows.iter().position(|&other| other == deck).unwrap_or_default()
     }
 
@@ -49,11 +48,11 @@ impl Layout {
     }
 
     /// What takes a deck's coordinates to the sheet's.
-    pub fn shift(&self, deck: usize) -> Point {
+    pub fn shift(&self, deck: DeckIndex) -> Point {
         point(0.0, self.shifts[deck])
     }
 
-    pub fn deck_bounds(&self, deck: usize) -> Bounds {
+    pub fn deck_bounds(&self, deck: DeckIndex) -> Bounds {
         self.bounds[deck]
     }
 
@@ -65,7 +64,7 @@ impl Layout {
         spot.at + self.shift(spot.deck)
     }
 
-    pub fn on_deck(&self, deck: usize, on_sheet: Point) -> Spot {
+    pub fn on_deck(&self, deck: DeckIndex, on_sheet: Point) -> Spot {
         Spot { deck, at: on_sheet - self.shift(deck) }
     }
 

@@ -1,9 +1,10 @@
 use super::{Editor, Pointer, Spot};
 use crate::geometry::{Bounds, Point, Segment, Solid};
+use crate::model::DeckIndex;
 
 impl Editor {
     /// The corner, or else the point of an edge, that the pointer is at on a deck; failing both, the pointer.
-    pub(super) fn landmark(&self, deck: usize, pointer: Pointer) -> Spot {
+    pub(super) fn landmark(&self, deck: DeckIndex, pointer: Pointer) -> Spot {
         let Spot { at, .. } = self.layout.on_deck(deck, pointer.at);
         let (view, reach) = (self.committed.deck(deck), 8.0 * pointer.pixel);
         let mut edges: Vec<Segment> = Vec::new();

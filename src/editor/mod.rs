@@ -168,7 +168,7 @@ impl Editor {
         self.notice = Some(Notice::Done(what.into()));
     }
 
-    /// With `joins_run`, a step right after one of the same name becomes part of it.
+    /// With `joins_run`, a step right after another such becomes part of it.
     fn commit(&mut self, name: &str, mut plan: Plan, joins_run: bool) -> Result<(), Fault> {
         let waivers = plan.waivers.len();
         plan.drop_lapsed_waivers();

@@ -2,17 +2,17 @@
 
 use super::{Editor, Spot, Tool};
 use crate::geometry::{Bounds, Ground, Point, Region, Solid};
-use crate::model::Panel;
+use crate::model::{Panel, PanelIndex};
 use crate::wording::{counted, sentence};
 
 impl Editor {
-    /// The panel at a point of the sheet, by deck and index.
-    pub fn panel_at(&self, on_sheet: Point) -> Option<(usize, usize)> {
+    /// The panel at a point of the sheet.
+    pub fn panel_at(&self, on_sheet: Point) -> Option<PanelIndex> {
         let Spot { deck, at } = self.layout.spot(on_sheet);
         let covers = |panel: &Panel| {
             panel.outline.bounds().contains(at) && Ground::new(Region::within(panel.outline.points())).contains(at)
         };
-        Some((deck, self.plan().ship.decks[deck].panels.iter().position(covers)?))
+        Some(PanelIndex { deck, index: self.plan().ship.decks[deck].panels.iter().position(covers)? })
     }
 
     /// Sets the panel that was clicked, or those that a box touches. Loaded ones stay, and the rest move.
@@ -23,8 +23,11 @@ impl Editor {
         for &deck in self.layout.rows().iter().filter(|_| from != to) {
             let area = Bounds::between(from, to).shifted(-self.layout.shift(deck));
             let panels = self.plan().ship.decks[deck].panels.iter().enumerate();
-            chosen
-                .extend(panels.filter(|(_, panel)| panel.outline.bounds().meets(area)).map(|(index, _)| (deck, index)));
+            chosen.extend(
+                panels
+                    .filter(|(_, panel)| panel.outline.bounds().meets(area))
+                    .map(|(index, _)| PanelIndex { deck, index }),
+            );
         }
         if chosen.is_empty() {
             return self.refuse("There is no liftable panel here.");
@@ -32,14 +35,14 @@ impl Editor {
 
         let mut refusals = Vec::new();
         let changed = self.change("Set panels", |plan| {
-            for &(deck, index) in &chosen {
-                let panel = &plan.ship.decks[deck].panels[index];
+            for &which in &chosen {
+                let panel = plan.ship.panel(which);
                 let setting = match &wanted {
                     Some(name) => panel.positions.iter().position(|position| position.id == *name),
                     None => Some((panel.setting + 1) % panel.positions.len()),
                 };
                 match setting {
-                    Some(setting) => refusals.extend(plan.set_panel(deck, index, setting).err().map(sentence)),
+                    Some(setting) => refusals.extend(plan.set_panel(which, setting).err().map(sentence)),
                     None => refusals.push(format!("Panel {} has no such position", panel.id)),
                 }
             }

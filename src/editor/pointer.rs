@@ -4,7 +4,7 @@ use super::carry::{Carry, Grip};
 use super::selection::centre_of;
 use super::{Drawn, Editor, FillSettings, Scope, Spot};
 use crate::geometry::{Point, Pose, direction};
-use crate::model::{Lot, Plan, Stowed, UnitId, UnitSet};
+use crate::model::{DeckIndex, Lot, LotIndex, Placement, Plan, UnitId, UnitSet};
 
 /// A press that moves no further than this many points is a click.
 const CLICK_POINTS: f64 = 4.0;
@@ -60,7 +60,7 @@ pub enum Gesture {
     /// It may yet be a click or a drag.
     Pressed {
         pointer: Pointer,
-        on: Option<Stowed>,
+        on: Option<Placement>,
     },
     Box {
         from: Point,
@@ -69,7 +69,7 @@ pub enum Gesture {
     Carry(Box<Carry>),
     /// A polygon, click by click, for a fill or for the ship.
     Polygon {
-        deck: usize,
+        deck: DeckIndex,
         points: Vec<Point>,
     },
     /// A ring of the ship in hand: by one `corner`, or whole.
@@ -119,7 +119,7 @@ impl Editor {
     }
 
     /// An index into the lots of [`Self::at_rest`].
-    pub fn lot_in_hand(&self) -> Option<usize> {
+    pub fn lot_in_hand(&self) -> Option<LotIndex> {
         self.carry().map(|carry| carry.anchor().unit.lot).or(self.fill.as_ref().map(|fill| fill.lot))
     }
 
@@ -154,7 +154,7 @@ impl Editor {
     pub fn handle(&self, pixel: f64) -> Option<(Point, Point)> {
         let (deck, bounds) = self.selection.extent.filter(|_| self.tool == Tool::Select)?;
         let (pivot, forward, half_length) = match *self.selection.units {
-            [Stowed { unit, .. }] => {
+            [Placement { unit, .. }] => {
                 (unit.pose.at, direction(unit.pose.heading), self.plan().lots[unit.lot].length / 2.0)
             }
             _ => (bounds.centre(), Point::X, bounds.size().x / 2.0),
@@ -244,7 +244,7 @@ impl Editor {
             (Gesture::Pressed { .. }, Tool::Panels { .. }) => self.set_panels(pointer.at, pointer.at),
             (Gesture::Box { from, to }, Tool::Panels { .. }) => self.set_panels(from, to),
             (Gesture::Pressed { on, .. }, _) => {
-                let clicked: UnitSet = on.iter().map(|stowed| stowed.unit.id).collect();
+                let clicked: UnitSet = on.iter().map(|placement| placement.unit.id).collect();
                 self.select(if pointer.shift { &self.selection.ids ^ &clicked } else { clicked });
             }
             (Gesture::Box { from, to }, _) => self.select_more(self.units_in_box(from, to), pointer.shift),
@@ -252,7 +252,7 @@ impl Editor {
     }
 
     /// A click on the first corner closes the polygon.
-    fn add_corner(&mut self, deck: usize, mut points: Vec<Point>, pointer: Pointer) {
+    fn add_corner(&mut self, deck: DeckIndex, mut points: Vec<Point>, pointer: Pointer) {
         let at = self.layout.on_deck(deck, pointer.at).at;
         let closes = points.len() > 2 && points[0].distance(at) <= HANDLE_GRAB_POINTS * pointer.pixel;
         points.extend((!closes).then(|| self.corner_at(deck, pointer)));
@@ -286,15 +286,17 @@ impl Editor {
     /// Follows the second release.
     pub fn double_click(&mut self, pointer: Pointer) {
         self.finish_polygon();
-        if let (Tool::Select, Some(stowed)) = (&self.tool, self.unit_at(pointer.at)) {
-            self.select_more(self.block_of(stowed), pointer.shift);
+        if let (Tool::Select, Some(placement)) = (&self.tool, self.unit_at(pointer.at)) {
+            self.select_more(self.block_of(placement), pointer.shift);
         }
     }
 
     /// Before a context menu: the unit under the pointer is selected, unless it is already.
     pub fn point_out(&mut self, on_sheet: Point) {
-        if let Some(stowed) = self.unit_at(on_sheet).filter(|stowed| !self.selection.ids.contains(&stowed.unit.id)) {
-            self.select([stowed.unit.id]);
+        if let Some(placement) =
+            self.unit_at(on_sheet).filter(|placement| !self.selection.ids.contains(&placement.unit.id))
+        {
+            self.select([placement.unit.id]);
         }
     }
 
@@ -312,15 +314,15 @@ impl Editor {
         self.select(ids);
     }
 
-    fn start_drag(&mut self, pressed: Pointer, on: Option<Stowed>) {
-        let Some(stowed) = on else { return self.gesture = Gesture::Box { from: pressed.at, to: pressed.at } };
-        if !self.selection.ids.contains(&stowed.unit.id) {
-            self.select([stowed.unit.id]);
+    fn start_drag(&mut self, pressed: Pointer, on: Option<Placement>) {
+        let Some(placement) = on else { return self.gesture = Gesture::Box { from: pressed.at, to: pressed.at } };
+        if !self.selection.ids.contains(&placement.unit.id) {
+            self.select([placement.unit.id]);
         }
-        self.pick_up(Grip::Drag, pressed, stowed.deck);
+        self.pick_up(Grip::Drag, pressed, placement.deck);
     }
 
-    fn pick_up(&mut self, grip: Grip, pointer: Pointer, deck: usize) {
+    fn pick_up(&mut self, grip: Grip, pointer: Pointer, deck: DeckIndex) {
         self.gesture = Gesture::Idle;
         let grabbed_at = self.layout.on_deck(deck, pointer.at);
         let mut rest = self.plan().clone();
@@ -328,7 +330,7 @@ impl Editor {
             Grip::Drag if pointer.alt => ("Duplicate", rest.number(self.selection.units.iter().copied())),
             _ => {
                 let Some(units) = self.movable() else { return };
-                rest.remove(&units.iter().map(|stowed| stowed.unit.id).collect());
+                rest.remove(&units.iter().map(|placement| placement.unit.id).collect());
                 (if grip == Grip::Handle { "Turn" } else { "Move" }, units)
             }
         };
@@ -339,13 +341,13 @@ impl Editor {
         if let Tool::Place { lot, heading } = &self.tool {
             let mut rest = self.plan().clone();
             let lot = rest.find_or_add_lot(lot);
-            let units = rest.number([Stowed::new(0, lot, Pose::new(0.0, 0.0, *heading))]);
+            let units = rest.number([Placement::new(DeckIndex(0), lot, Pose::new(0.0, 0.0, *heading))]);
             self.hold("Place", rest, units);
         }
     }
 
     /// Puts new units under the pointer until a click. It holds those on the first one's deck.
-    pub(super) fn hold(&mut self, name: &'static str, rest: Plan, units: Vec<Stowed>) {
+    pub(super) fn hold(&mut self, name: &'static str, rest: Plan, units: Vec<Placement>) {
         let rest = self.committed.follow(rest);
         let grabbed_at = Spot { deck: units[0].deck, at: centre_of(&rest, &units) };
         self.gesture = Gesture::Carry(Carry::new(name, Grip::Ghost, rest, units, grabbed_at).into());

@@ -3,20 +3,20 @@ use std::sync::Arc;
 use super::Editor;
 use crate::check::{Finding, Inspection};
 use crate::geometry::{Bounds, Point, Pose, Shape};
-use crate::model::{Stowed, UnitId, UnitSet};
+use crate::model::{DeckIndex, Placement, UnitId, UnitSet};
 use crate::summary::block_around;
 
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
     pub ids: UnitSet,
     /// As they stand in the committed plan, deck by deck.
-    pub units: Arc<[Stowed]>,
+    pub units: Arc<[Placement]>,
     /// The deck and the box round them, if they are all on one.
-    pub extent: Option<(usize, Bounds)>,
+    pub extent: Option<(DeckIndex, Bounds)>,
 }
 
 /// What some units on one deck turn about: a unit's own position, or the middle of a group.
-pub(super) fn centre_of(inspection: &Inspection, units: &[Stowed]) -> Point {
+pub(super) fn centre_of(inspection: &Inspection, units: &[Placement]) -> Point {
     match units {
         [only] => only.unit.pose.at,
         group => inspection.bounds_of(group).centre(),
@@ -35,29 +35,30 @@ impl Editor {
     }
 
     pub(super) fn refresh_selection(&mut self) {
-        let shown = self.plan().units_in(&self.selection.ids).filter(|stowed| self.filter.shows(stowed.unit.lot));
-        let units: Arc<[Stowed]> = shown.collect();
+        let shown = self.plan().units_in(&self.selection.ids).filter(|placement| self.filter.shows(placement.unit.lot));
+        let units: Arc<[Placement]> = shown.collect();
         let deck = units.first().map(|first| first.deck).filter(|&deck| units[units.len() - 1].deck == deck);
         self.selection = Selection {
-            ids: units.iter().map(|stowed| stowed.unit.id).collect(),
+            ids: units.iter().map(|placement| placement.unit.id).collect(),
             extent: deck.map(|deck| (deck, self.committed.bounds_of(units.iter()))),
             units,
         };
     }
 
-    pub fn select_where(&mut self, wanted: impl Fn(Stowed) -> bool) {
-        let ids: Vec<_> = self.plan().units().filter(|&stowed| wanted(stowed)).map(|stowed| stowed.unit.id).collect();
+    pub fn select_where(&mut self, wanted: impl Fn(Placement) -> bool) {
+        let ids: Vec<_> =
+            self.plan().units().filter(|&placement| wanted(placement)).map(|placement| placement.unit.id).collect();
         self.select(ids);
     }
 
     /// Widens the selection to all units that share `key` with a selected one: its lot, say, or its deck.
-    pub fn select_alike(&mut self, key: impl Fn(Stowed) -> usize) {
-        let keys: rustc_hash::FxHashSet<_> = self.selection.units.iter().map(|&stowed| key(stowed)).collect();
-        self.select_where(|stowed| keys.contains(&key(stowed)));
+    pub fn select_alike<K: Eq + std::hash::Hash>(&mut self, key: impl Fn(Placement) -> K) {
+        let keys: rustc_hash::FxHashSet<_> = self.selection.units.iter().map(|&placement| key(placement)).collect();
+        self.select_where(|placement| keys.contains(&key(placement)));
     }
 
     pub fn select_finding(&mut self, finding: &Finding) {
-        let lots: Vec<_> = finding.lots(self.shown().plan()).filter(|&lot| lot < self.plan().lots.len()).collect();
+        let lots: Vec<_> = finding.lots(self.shown().plan()).filter(|&lot| lot < self.plan().lots.next_key()).collect();
         self.reveal(&lots);
         self.select(finding.units.iter().copied());
     }
@@ -67,21 +68,24 @@ impl Editor {
         self.verdict.open().flat_map(|finding| finding.units.iter().copied()).collect()
     }
 
-    pub(super) fn block_of(&self, stowed: Stowed) -> Vec<UnitId> {
-        let deck = self.committed.deck(stowed.deck);
-        let block = block_around(deck, deck.units.partition_point(|unit| unit.id < stowed.unit.id));
+    pub(super) fn block_of(&self, placement: Placement) -> Vec<UnitId> {
+        let deck = self.committed.deck(placement.deck);
+        let block = block_around(deck, deck.units.partition_point(|unit| unit.id < placement.unit.id));
         block.units.iter().map(|&unit| deck.units[unit].id).collect()
     }
 
     /// The unit at a point of the sheet. One that has strayed from its deck may be anywhere.
-    pub fn unit_at(&self, on_sheet: Point) -> Option<Stowed> {
+    pub fn unit_at(&self, on_sheet: Point) -> Option<Placement> {
         let under = self.committed.decks().flat_map(|deck| {
             let units = deck.units_at(on_sheet - self.layout.shift(deck.deck));
-            units.filter(|unit| self.filter.shows(unit.lot)).map(move |&unit| Stowed { deck: deck.deck, unit })
+            units.filter(|unit| self.filter.shows(unit.lot)).map(move |&unit| Placement { deck: deck.deck, unit })
         });
         // Of several, a selected one; then the smallest, which could otherwise never be reached; then the topmost.
-        let rank = |stowed: &Stowed| {
-            (!self.selection.ids.contains(&stowed.unit.id), self.committed.vehicles()[stowed.unit.lot].slot_area as u64)
+        let rank = |placement: &Placement| {
+            (
+                !self.selection.ids.contains(&placement.unit.id),
+                self.committed.profiles()[placement.unit.lot].slot_area as u64,
+            )
         };
         under.min_by_key(rank)
     }
@@ -103,8 +107,9 @@ impl Editor {
     }
 
     /// The box on the sheet round some units.
-    pub fn sheet_bounds(&self, units: &[Stowed]) -> Bounds {
-        let on_sheet = |stowed: &Stowed| self.shown().bounds_of([stowed]).shifted(self.layout.shift(stowed.deck));
+    pub fn sheet_bounds(&self, units: &[Placement]) -> Bounds {
+        let on_sheet =
+            |placement: &Placement| self.shown().bounds_of([placement]).shifted(self.layout.shift(placement.deck));
         Bounds::around(units.iter().map(on_sheet))
     }
 }

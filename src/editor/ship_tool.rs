@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Editor, Gesture, Pointer, Spot, Tool};
 use crate::geometry::{Bounds, Ground, Point, Region, Ring, RingFault, Segment, Solid, point, round_to_mm};
-use crate::model::{Fault, Hold, Part, PartKind, Ship, unused_id};
+use crate::model::{DeckIndex, Fault, Hold, Part, PartKind, Ship, unused_id};
 use crate::wording::{round_step, rounded};
 
 const GRAB_POINTS: f64 = 8.0;
@@ -27,7 +27,7 @@ pub enum Drawn {
 #[derive(Clone, Debug, Default)]
 pub struct ShipState {
     /// The deck that is being worked on.
-    pub deck: usize,
+    pub deck: DeckIndex,
     pub part: Option<Part>,
     /// A ring that was refused, on its deck, and the place where it crosses itself.
     pub refused: Option<(Vec<Point>, Spot)>,
@@ -35,7 +35,7 @@ pub struct ShipState {
 
 impl ShipState {
     pub(super) fn follow(&mut self, ship: &Ship) {
-        self.deck = self.deck.min(ship.decks.len() - 1);
+        self.deck = self.deck.min(DeckIndex(ship.decks.len() - 1));
         self.part = self.part.filter(|&part| ship.ring(part).is_some());
         self.refused = None;
     }
@@ -46,7 +46,7 @@ impl Editor {
         &self.ship
     }
 
-    pub fn choose_deck(&mut self, deck: usize) {
+    pub fn choose_deck(&mut self, deck: DeckIndex) {
         self.ship = ShipState { deck, ..ShipState::default() };
     }
 
@@ -105,7 +105,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn ring_or_refuse(&mut self, deck: usize, points: Vec<Point>) -> Option<(usize, Ring)> {
+    pub(super) fn ring_or_refuse(&mut self, deck: DeckIndex, points: Vec<Point>) -> Option<(DeckIndex, Ring)> {
         let ring = Ring::new(points.clone()).inspect_err(|fault| {
             self.refuse(format!("The ring was refused: it {fault}."));
             self.ship.refused =
@@ -114,7 +114,7 @@ impl Editor {
         Some((deck, ring.ok()?))
     }
 
-    pub(super) fn drawing_deck(&self, on_sheet: Point) -> usize {
+    pub(super) fn drawing_deck(&self, on_sheet: Point) -> DeckIndex {
         match &self.tool {
             Tool::Ship { draws: Some(Drawn::Footprint { centre, .. }) } => centre.deck,
             // A new outline may lie well outside the old one, over its neighbours.
@@ -124,7 +124,7 @@ impl Editor {
     }
 
     /// Where a click would put a corner: on a corner of the ship, or else on a grid as fine as the zoom can show.
-    pub fn corner_at(&self, deck: usize, pointer: Pointer) -> Point {
+    pub fn corner_at(&self, deck: DeckIndex, pointer: Pointer) -> Point {
         let at = self.layout.on_deck(deck, pointer.at).at;
         if let Some(room) = self.footprint_room() {
             let step = round_step(4.0 * pointer.pixel);
@@ -157,7 +157,7 @@ impl Editor {
     }
 
     /// Adds a ring as what the tool is set to draw.
-    pub fn add_drawn(&mut self, deck: usize, ring: Ring) {
+    pub fn add_drawn(&mut self, deck: DeckIndex, ring: Ring) {
         let Tool::Ship { draws: Some(drawn) } = self.tool.clone() else { return };
         self.set_tool(Tool::Ship { draws: None });
         match drawn {

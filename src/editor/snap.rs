@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::contact::{Target, first_contact};
 use crate::check::{Body, DeckView, Inspection};
 use crate::geometry::{Bounds, Point, Pose, Segment, Solid, heading_of, turn_between};
-use crate::model::Stowed;
+use crate::model::{DeckIndex, Placement};
 
 /// A unit dragged up to the hull turns parallel to it, if it is within this many degrees already.
 const HULL_ANGLE: f64 = 12.0;
@@ -15,7 +15,7 @@ const TURN_ANGLE: f64 = 2.0;
 /// A line that shows what was snapped to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Guide {
-    pub deck: usize,
+    pub deck: DeckIndex,
     pub line: Segment,
 }
 
@@ -38,21 +38,27 @@ struct Candidate {
 
 /// Snaps `units` as one, along the axes of the `anchor`, which is the one under the pointer.
 /// `along` is the one direction in which they may move, if the axis is locked.
-pub(super) fn snap(rest: &Inspection, units: &[Stowed], anchor: Stowed, reach: f64, along: Option<Point>) -> Snap {
+pub(super) fn snap(
+    rest: &Inspection,
+    units: &[Placement],
+    anchor: Placement,
+    reach: f64,
+    along: Option<Point>,
+) -> Snap {
     let deck = rest.deck(anchor.deck);
-    let body = |stowed: &Stowed| rest.body(&stowed.unit);
+    let body = |placement: &Placement| rest.body(&placement.unit);
     if units.len() == 1
         && along.is_none()
         && let Some(turn) = turn_to_hull(deck, body(&anchor), anchor.unit.pose, reach, HULL_ANGLE)
     {
-        let turned = body(&anchor).vehicle.at(anchor.unit.pose.turned(anchor.unit.pose.at, turn).rounded());
+        let turned = body(&anchor).profile.at(anchor.unit.pose.turned(anchor.unit.pose.at, turn).rounded());
         if let Some((snap, targets)) = snap_bodies(deck, &[turned], turned, reach, None)
             && targets.contains(&Target::DeckEdge)
         {
             return Snap { turn, ..snap };
         }
     }
-    let bodies: Vec<_> = units.iter().filter(|stowed| stowed.deck == anchor.deck).map(body).collect();
+    let bodies: Vec<_> = units.iter().filter(|placement| placement.deck == anchor.deck).map(body).collect();
     snap_bodies(deck, &bodies, body(&anchor), reach, along).map(|(snap, _)| snap).unwrap_or_default()
 }
 
@@ -148,7 +154,7 @@ fn turn_to_hull(deck: DeckView, body: Body, pose: Pose, reach: f64, limit: f64) 
 }
 
 /// What to add to a turn by the handle to bring `anchor` square to the ship, the hull or a neighbour.
-pub(super) fn snap_turn(rest: &Inspection, anchor: Stowed) -> f64 {
+pub(super) fn snap_turn(rest: &Inspection, anchor: Placement) -> f64 {
     let (deck, body, pose) = (rest.deck(anchor.deck), rest.body(&anchor.unit), anchor.unit.pose);
     let mut turns = vec![turn_between(pose.heading, 0.0, 90.0)];
     turns.extend(turn_to_hull(deck, body, pose, 2.0, TURN_ANGLE));

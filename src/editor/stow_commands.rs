@@ -7,28 +7,28 @@ use super::{Arrangement, Editor, Gesture, Repeat, Revision, Tool, contact};
 use crate::check::{Finding, Inspection, name_some};
 use crate::fill::{CLEAR_REACH, Cleared, Stowage};
 use crate::geometry::Point;
-use crate::model::{Limit, Plan, Rule, Stowed, UnitSet};
+use crate::model::{Limit, Placement, Plan, UnitSet};
 use crate::wording::counted;
 
-fn by_deck(units: &[Stowed]) -> impl Iterator<Item = &[Stowed]> {
+fn by_deck(units: &[Placement]) -> impl Iterator<Item = &[Placement]> {
     units.chunk_by(|a, b| a.deck == b.deck)
 }
 
-fn ids(units: &[Stowed]) -> UnitSet {
-    units.iter().map(|stowed| stowed.unit.id).collect()
+fn ids(units: &[Placement]) -> UnitSet {
+    units.iter().map(|placement| placement.unit.id).collect()
 }
 
 impl Editor {
     /// The selected units that are not locked. With none, the planner is told why nothing happens.
-    pub(super) fn movable(&mut self) -> Option<Vec<Stowed>> {
-        let units: Vec<_> = self.selection.units.iter().filter(|stowed| !stowed.unit.locked).copied().collect();
+    pub(super) fn movable(&mut self) -> Option<Vec<Placement>> {
+        let units: Vec<_> = self.selection.units.iter().filter(|placement| !placement.unit.locked).copied().collect();
         if let locked @ 1.. = self.selection.units.len() - units.len() {
             self.refuse(format!("{} stayed as locked. Unlock to change them.", counted(locked, "unit")));
         }
         Some(units).filter(|units| !units.is_empty())
     }
 
-    fn without(&self, units: &[Stowed]) -> Inspection {
+    fn without(&self, units: &[Placement]) -> Inspection {
         let mut rest = self.plan().clone();
         rest.remove(&ids(units));
         self.committed.follow(rest)
@@ -71,7 +71,7 @@ impl Editor {
             offset = contact::slide(&self.without(&units), &units, offset);
         }
         let mut plan = self.plan().clone();
-        plan.relocate(units.iter().map(|&stowed| shifted(stowed, offset)));
+        plan.relocate(units.iter().map(|&placement| shifted(placement, offset)));
         let result = self.commit("Nudge", plan, true);
         self.told("Nudge", result);
     }
@@ -84,19 +84,21 @@ impl Editor {
 
     /// Locks them, or unlocks them if all are locked.
     pub fn toggle_lock(&mut self) {
-        let (ids, lock) = (self.selection.ids.clone(), self.selection.units.iter().any(|stowed| !stowed.unit.locked));
+        let (ids, lock) =
+            (self.selection.ids.clone(), self.selection.units.iter().any(|placement| !placement.unit.locked));
         self.change(if lock { "Lock" } else { "Unlock" }, |plan| plan.set_locked(&ids, lock));
     }
 
-    fn copies(&self, repeat: Repeat) -> Vec<Stowed> {
+    fn copies(&self, repeat: Repeat) -> Vec<Placement> {
         by_deck(&self.selection.units).flat_map(|group| repeat.apply(&self.committed, group)).collect()
     }
 
     /// Puts a copy at the required gap, on the first side that has room for it, or else ahead.
     pub fn duplicate(&mut self) {
         let sides = [(2, 1), (1, 2), (1, -2), (-2, 1)].map(|(along, across)| self.copies(Repeat { along, across }));
-        let fits =
-            |stowed: &Stowed| self.committed.deck(stowed.deck).admits(self.committed.body(&stowed.unit), |_| false);
+        let fits = |placement: &Placement| {
+            self.committed.deck(placement.deck).admits(self.committed.body(&placement.unit), |_| false)
+        };
         let copies = sides.iter().find(|copies| copies.iter().all(fits)).unwrap_or(&sides[0]);
         if let Some(added) = self.attempt("Duplicate", |plan| Ok(plan.add_copies(copies.iter().copied()))) {
             self.select(added);
@@ -115,7 +117,7 @@ impl Editor {
 
     /// The selected units, or with no selection all, that have an open finding which a move could mend.
     pub fn units_to_clear(&self) -> UnitSet {
-        let mendable = self.verdict.open().filter(|finding| !matches!(finding.rule, Rule::Overbooked | Rule::Blocked));
+        let mendable = self.verdict.open().filter(|finding| finding.rule.is_mended_nearby());
         let chosen = |id: &_| self.selection.ids.is_empty() || self.selection.ids.contains(id);
         mendable.flat_map(|finding| finding.units.iter().copied()).filter(chosen).collect()
     }

@@ -4,6 +4,7 @@ use super::{DriveLanes, FillOptions, NoRoom, Room};
 use crate::check::route::{Mover, Network, Roads, Traffic, ports_of};
 use crate::check::{DeckView, Inspection};
 use crate::geometry::{Pose, Region};
+use crate::model::{LotIndex, PerDeck};
 use crate::progress::{Cancelled, Progress};
 use crate::summary::lot_totals;
 
@@ -15,8 +16,8 @@ pub struct Access {
 }
 
 impl Access {
-    pub fn new(inspection: &Inspection, lot: usize, progress: &Progress) -> Result<Self, Cancelled> {
-        let (roads, legs) = (Roads::default(), inspection.vehicles()[lot].legs);
+    pub fn new(inspection: &Inspection, lot: LotIndex, progress: &Progress) -> Result<Self, Cancelled> {
+        let (roads, legs) = (Roads::default(), inspection.profiles()[lot].legs);
         let lanes = DriveLanes::of_cargo(inspection, &roads, |port| legs.stay_through(port), progress)?;
         let ports = ports_of(inspection, lot);
         let networks =
@@ -25,7 +26,7 @@ impl Access {
     }
 
     fn fill(&self, room: Room, options: FillOptions) -> Result<Vec<Pose>, NoRoom> {
-        let lanes = self.lanes.across(room.deck.deck, room.vehicle.legs);
+        let lanes = self.lanes.across(room.deck.deck, room.profile.legs);
         room.keeping_open(lanes).fill_reachable(options, &self.networks)
     }
 }
@@ -33,7 +34,7 @@ impl Access {
 /// Places for a lot on a deck, or in an `area` of it, no more than are booked.
 pub fn fill_lot(
     deck: DeckView,
-    lot: usize,
+    lot: LotIndex,
     area: Option<Region>,
     options: FillOptions,
     access: Option<&Access>,
@@ -43,7 +44,7 @@ pub fn fill_lot(
     if total.booked.is_some() && total.left() == 0 {
         return Err(NoRoom::AllPlaced);
     }
-    let (room, options) = (Room::new(deck, &deck.vehicles[lot]), FillOptions { stop_at: wanted, ..options });
+    let (room, options) = (Room::new(deck, &deck.profiles[lot]), FillOptions { stop_at: wanted, ..options });
     let room = if let Some(area) = area { room.within(area) } else { room };
     match access {
         Some(access) => access.fill(room, options),
@@ -54,14 +55,14 @@ pub fn fill_lot(
 /// How many more of a lot would fit on each deck, whatever is booked.
 pub fn room_for(
     inspection: &Inspection,
-    lot: usize,
+    lot: LotIndex,
     options: FillOptions,
     progress: &Progress,
-) -> Result<Vec<Result<usize, NoRoom>>, Cancelled> {
+) -> Result<PerDeck<Result<usize, NoRoom>>, Cancelled> {
     let access = Access::new(inspection, lot, progress)?;
     let count = |deck: DeckView| {
-        progress.report(deck.deck, deck.plan.stow.len())?;
-        let room = Room::new(deck, &deck.vehicles[lot]);
+        progress.report(deck.deck.0, deck.plan.stow.len())?;
+        let room = Room::new(deck, &deck.profiles[lot]);
         Ok(access.fill(room, FillOptions { stop_at: None, ..options }).map(|poses| poses.len()))
     };
     inspection.decks().map(count).collect()
@@ -71,7 +72,7 @@ impl Room<'_> {
     /// Only places that every one of `networks` has a way to.
     pub(super) fn fill_reachable(&self, options: FillOptions, networks: &[Network]) -> Result<Vec<Pose>, NoRoom> {
         let is_reached =
-            |pose: &Pose| networks.iter().all(|network| network.lets_out(self.deck, self.vehicle.at(*pose)));
+            |pose: &Pose| networks.iter().all(|network| network.lets_out(self.deck, self.profile.at(*pose)));
         let mut poses = self.fill(options);
         if poses.is_empty() {
             return Err(self.why_none());

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
+use super::Room;
 use super::no_fit::NoFit;
 use crate::check::{Body, DeckView, Inspection, conflict};
 use crate::geometry::{Bounds, Ground, Point, Pose, Region, Solid};
-use crate::model::{Stowed, Unit, UnitId, UnitSet};
+use crate::model::{Placement, Unit, UnitId, UnitSet};
 use crate::progress::{Cancelled, Progress};
 
 /// The search widens in these steps, since most offenders need only a small shift. The last is what "nearby" means.
@@ -15,7 +16,7 @@ const MOST_NEIGHBOURS: usize = 400;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cleared {
-    pub moved: Vec<Stowed>,
+    pub moved: Vec<Placement>,
     /// Locked, or with no legal place nearby.
     pub stuck: Vec<UnitId>,
 }
@@ -26,7 +27,7 @@ pub fn move_clear(inspection: &Inspection, offenders: &UnitSet, progress: &Progr
     let mut done = 0;
     for deck in inspection.decks() {
         let mut shifting = Shifting { deck, gone: UnitSet::default(), arrived: Vec::new() };
-        let mut barred = std::collections::HashMap::new();
+        let mut rooms = std::collections::HashMap::new();
         let mut failed: Vec<&Unit> = Vec::new();
         for unit in deck.units.iter().rev().filter(|unit| offenders.contains(&unit.id)) {
             done += 1;
@@ -36,14 +37,14 @@ pub fn move_clear(inspection: &Inspection, offenders: &UnitSet, progress: &Progr
             if shifting.admits(unit, unit.pose) {
                 continue;
             }
-            let vehicle = &deck.vehicles[unit.lot];
-            let barred = barred.entry(unit.lot).or_insert_with(|| Ground::new(deck.site().barred(vehicle)));
+            let profile = &deck.profiles[unit.lot];
+            let room = rooms.entry(unit.lot).or_insert_with(|| Room::new(deck, profile));
             let mut reaches = CLEAR_REACH.into_iter().filter(|_| !unit.locked && !twin_failed);
-            match reaches.find_map(|reach| shifting.nearest_place(unit, barred, reach)) {
+            match reaches.find_map(|reach| shifting.nearest_place(unit, room, reach)) {
                 Some(pose) => {
                     shifting.gone.insert(unit.id);
-                    shifting.arrived.push((vehicle.at(pose).cargo_envelope().bounds(), vehicle.at(pose)));
-                    cleared.moved.push(Stowed { deck: deck.deck, unit: Unit { pose, ..*unit } });
+                    shifting.arrived.push((profile.at(pose).cargo_envelope().bounds(), profile.at(pose)));
+                    cleared.moved.push(Placement { deck: deck.deck, unit: Unit { pose, ..*unit } });
                 }
                 None if unit.locked => failed.insert(0, unit),
                 None => failed.push(unit),
@@ -69,16 +70,16 @@ impl<'a> Shifting<'a> {
     }
 
     fn admits(&self, unit: &Unit, pose: Pose) -> bool {
-        let body = self.deck.vehicles[unit.lot].at(pose);
+        let body = self.deck.profiles[unit.lot].at(pose);
         self.deck.admits(body, |id| id == unit.id || self.gone.contains(&id))
             && !self.arrived_near(body.cargo_envelope().bounds()).any(|other| conflict(body, other))
     }
 
-    fn nearest_place(&self, unit: &Unit, barred: &Ground, reach: f64) -> Option<Pose> {
+    fn nearest_place(&self, unit: &Unit, room: &Room, reach: f64) -> Option<Pose> {
         let (from, window) = (unit.pose.at, Bounds::near(unit.pose.at, reach));
-        let mut no_fit = NoFit::new(&self.deck.vehicles[unit.lot], unit.pose.frame().forward, window);
-        no_fit.avoid_structure(self.deck);
-        no_fit.avoid_crossing(barred);
+        let mut no_fit = NoFit::new(&self.deck.profiles[unit.lot], unit.pose.frame().forward, window);
+        no_fit.avoid_fences(&room.forbidden);
+        no_fit.avoid_crossing(&room.barred);
 
         let (body, area) = (no_fit.body(), no_fit.reach(no_fit.body().cargo_envelope()));
         let mut neighbours: Vec<_> = self.arrived_near(area).filter(|&other| body.sails_with(other)).collect();
@@ -89,7 +90,9 @@ impl<'a> Shifting<'a> {
             }
             neighbours.len() > MOST_NEIGHBOURS
         });
-        neighbours.into_iter().for_each(|other| no_fit.avoid_unit(other));
+        for other in neighbours {
+            no_fit.avoid_unit(other, room.forbidden.between_units?);
+        }
 
         let taken =
             Region::union(no_fit.into_polygons().iter().map(|polygon| Region::within(&slightly_smaller(polygon))));

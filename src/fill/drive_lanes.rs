@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::check::route::{Field, Mover, Network, Raster, Roads, Step, Traffic, ports_of};
 use crate::check::{DeckView, Inspection};
 use crate::geometry::{Bounds, Ground, Point, Region, point};
-use crate::model::{Legs, Stowed};
+use crate::model::{DeckIndex, Legs, PerDeck, Placement, PortIndex};
 use crate::progress::{Cancelled, Progress};
 
 /// What each side of a path costs where it takes ground that could otherwise hold cargo.
@@ -14,29 +14,29 @@ const NEW_GROUND_TOLL: u32 = 8;
 
 /// For each deck, rectangles with the port at which each must be open; with `None`, at every port.
 #[derive(Clone, Debug)]
-pub struct DriveLanes(Vec<Vec<(Option<usize>, Bounds)>>);
+pub struct DriveLanes(PerDeck<Vec<(Option<PortIndex>, Bounds)>>);
 
 impl DriveLanes {
     /// Those of all the cargo in a plan, at the ports where `matters` says that something could block it.
     pub fn of_cargo(
         inspection: &Inspection,
         roads: &Roads,
-        matters: impl Fn(usize) -> bool,
+        matters: impl Fn(PortIndex) -> bool,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let plan = inspection.plan();
-        let mut lanes = Self(vec![Vec::new(); plan.stow.len()]);
+        let mut lanes = Self(plan.ship.per_deck(Vec::new()));
         // Cargo that needs the same of a route shares one.
-        let kind = |stowed: &Stowed| {
-            let (mover, site) = (Mover::of(inspection, stowed.unit.lot), inspection.deck(stowed.deck).site());
+        let kind = |placement: &Placement| {
+            let (mover, site) = (Mover::of(inspection, placement.unit.lot), inspection.deck(placement.deck).site());
             (
-                stowed.deck,
-                inspection.vehicles()[stowed.unit.lot].legs,
+                placement.deck,
+                inspection.profiles()[placement.unit.lot].legs,
                 mover.rough().radius().to_bits(),
                 site.height_rank(mover.headroom),
             )
         };
-        let by_lot = plan.units().into_group_map_by(|stowed| (stowed.deck, stowed.unit.lot));
+        let by_lot = plan.units().into_group_map_by(|placement| (placement.deck, placement.unit.lot));
         let by_kind = by_lot.into_iter().sorted_by_key(|(key, _)| *key).into_group_map_by(|(_, units)| kind(&units[0]));
         for (_, groups) in by_kind.into_iter().sorted_by_key(|(key, _)| *key) {
             progress.go_on()?;
@@ -46,8 +46,8 @@ impl DriveLanes {
     }
 
     /// What cargo on these legs may not stand in.
-    pub fn across(&self, deck: usize, legs: Legs) -> Vec<Bounds> {
-        let in_force = |port: Option<usize>| port.map_or(legs.first < legs.last, |port| legs.stay_through(port));
+    pub fn across(&self, deck: DeckIndex, legs: Legs) -> Vec<Bounds> {
+        let in_force = |port: Option<PortIndex>| port.map_or(legs.first < legs.last, |port| legs.stay_through(port));
         self.0[deck].iter().filter(|(port, _)| in_force(*port)).map(|&(_, lane)| lane).collect()
     }
 
@@ -56,11 +56,11 @@ impl DriveLanes {
         &mut self,
         inspection: &Inspection,
         roads: &Roads,
-        units: &[Stowed],
-        matters: impl Fn(usize) -> bool,
+        units: &[Placement],
+        matters: impl Fn(PortIndex) -> bool,
     ) {
         let Some(first) = units.first() else { return };
-        let movers = units.iter().map(|stowed| stowed.unit.lot).dedup().map(|lot| Mover::of(inspection, lot));
+        let movers = units.iter().map(|placement| placement.unit.lot).dedup().map(|lot| Mover::of(inspection, lot));
         let mover = movers.reduce(Mover::covering).unwrap_or(Mover::of(inspection, first.unit.lot));
         let deck = inspection.deck(first.deck);
         for port in ports_of(inspection, first.unit.lot).filter(|&port| matters(port)) {
@@ -73,19 +73,26 @@ impl DriveLanes {
     }
 
     /// Gives back the units that `network` has no way for.
-    fn keep_in(&mut self, inspection: &Inspection, network: &Network, deck: DeckView, units: &[Stowed]) -> Vec<Stowed> {
+    fn keep_in(
+        &mut self,
+        inspection: &Inspection,
+        network: &Network,
+        deck: DeckView,
+        units: &[Placement],
+    ) -> Vec<Placement> {
         let (port, radius) = (network.traffic.port, network.mover.radius());
         let (exits, left): (Vec<_>, Vec<_>) =
-            units.iter().partition_map(|stowed| match network.exit(deck, inspection.body(&stowed.unit)) {
-                Some(exit) => itertools::Either::Left((exit.piece, (stowed, exit))),
-                None => itertools::Either::Right(*stowed),
+            units.iter().partition_map(|placement| match network.exit(deck, inspection.body(&placement.unit)) {
+                Some(exit) => itertools::Either::Left((exit.piece, (placement, exit))),
+                None => itertools::Either::Right(*placement),
             });
         for (piece, exits) in exits.into_iter().into_group_map().into_iter().sorted_by_key(|(piece, _)| *piece) {
             let (toll, spoken_for) = self.tolls(deck, port, radius);
             let landing = network.landing(piece);
             let (field, mut trodden) = (Field::new(network.ground(piece), landing, toll), FxHashSet::default());
-            for (stowed, exit) in exits {
-                let (place, frame) = (inspection.body(&stowed.unit).footprint().bounds(), stowed.unit.pose.frame());
+            for (placement, exit) in exits {
+                let (place, frame) =
+                    (inspection.body(&placement.unit).footprint().bounds(), placement.unit.pose.frame());
                 // Dearer than any path, or each lane of a block would keep a way of its own.
                 let slide_toll = |p| if spoken_for.at(p) { 0 } else { 12 * NEW_GROUND_TOLL };
                 let mut path = field.path_from_axis(frame.origin, exit, slide_toll).1.peekable();
@@ -93,7 +100,7 @@ impl DriveLanes {
                 // It drives until its nose or tail, and not its centre, is where the path starts.
                 let ahead = frame.to_local(start.at).x;
                 let drive = (ahead.abs() + 0.4
-                    - inspection.vehicles()[stowed.unit.lot].footprint.bounds().size().x / 2.0)
+                    - inspection.profiles()[placement.unit.lot].footprint.bounds().size().x / 2.0)
                     .max(0.0);
                 if drive > 0.0 {
                     self.0[deck.deck].push((port, place.join(place.shifted(frame.forward * drive.copysign(ahead)))));
@@ -107,7 +114,7 @@ impl DriveLanes {
     }
 
     /// For cargo that might come: the way to a deck, and the room to drive off its landing.
-    pub(super) fn keep_trunk(&mut self, inspection: &Inspection, network: &Network, piece: (usize, usize)) {
+    pub(super) fn keep_trunk(&mut self, inspection: &Inspection, network: &Network, piece: (DeckIndex, usize)) {
         self.keep_way_to(inspection, network, piece, None);
         self.0[piece.0].push((None, network.landing(piece).bounds().grown(0.3)));
     }
@@ -117,7 +124,7 @@ impl DriveLanes {
         &mut self,
         inspection: &Inspection,
         network: &Network,
-        piece: (usize, usize),
+        piece: (DeckIndex, usize),
         within: Bounds,
     ) {
         let landing = network.landing(piece);
@@ -132,7 +139,13 @@ impl DriveLanes {
     }
 
     /// From the quay to the landing by which `piece` is reached.
-    fn keep_way_to(&mut self, inspection: &Inspection, network: &Network, piece: (usize, usize), port: Option<usize>) {
+    fn keep_way_to(
+        &mut self,
+        inspection: &Inspection,
+        network: &Network,
+        piece: (DeckIndex, usize),
+        port: Option<PortIndex>,
+    ) {
         let radius = network.mover.radius();
         for ((_, after), (on, arrival)) in network.way_back(piece).tuple_windows() {
             let Some((_, left_by)) = &after.from else { continue };
@@ -142,7 +155,7 @@ impl DriveLanes {
         }
     }
 
-    fn keep_path(&mut self, deck: usize, port: Option<usize>, radius: f64, path: impl Iterator<Item = Step>) {
+    fn keep_path(&mut self, deck: DeckIndex, port: Option<PortIndex>, radius: f64, path: impl Iterator<Item = Step>) {
         let discs = path.map(|step| Bounds::near(step.at, radius + step.slack));
         let in_line = |a: &Bounds, b: &Bounds| {
             (a.min.x, a.max.x) == (b.min.x, b.max.x) || (a.min.y, a.max.y) == (b.min.y, b.max.y)
@@ -158,10 +171,15 @@ impl DriveLanes {
 
     /// The toll of a step, and the ground that costs none: lanes that are kept already, and places that are empty
     /// at this port because their cargo moves there.
-    fn tolls(&self, deck: DeckView, port: Option<usize>, radius: f64) -> (impl Fn(Point) -> u32 + use<>, Raster<bool>) {
+    fn tolls(
+        &self,
+        deck: DeckView,
+        port: Option<PortIndex>,
+        radius: f64,
+    ) -> (impl Fn(Point) -> u32 + use<>, Raster<bool>) {
         let mut spoken_for = Raster::<bool>::over(deck.site().plating.bounds());
         let moves_here =
-            |&unit: &usize| deck.body(unit).vehicle.legs.ports(deck.plan.ports.len()).any(|own| Some(own) == port);
+            |&unit: &usize| deck.body(unit).profile.legs.ports(deck.plan.ports.len()).any(|own| Some(own) == port);
         let places = (0..deck.units.len()).filter(moves_here).map(|unit| deck.index().bounds(unit).grown(0.2));
         places.chain(self.0[deck.deck].iter().map(|&(_, lane)| lane)).for_each(|area| spoken_for.paint(area, |_| true));
         let (cheap, reach) = (spoken_for.clone(), radius - 0.25);

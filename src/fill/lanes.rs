@@ -65,7 +65,7 @@ impl Lanes {
         let mirror = point(if start == End::Aft { 1.0 } else { -1.0 }, 1.0);
         let mirrored = |bounds: Bounds| Bounds::between(bounds.min * mirror, bounds.max * mirror);
         let stance = |&heading: &f64| {
-            let body = room.vehicle.at(Pose { at: Point::ZERO, heading });
+            let body = room.profile.at(Pose { at: Point::ZERO, heading });
             let (footprint, envelope) = (mirrored(body.footprint().bounds()), mirrored(body.cargo_envelope().bounds()));
             let stance = Stance { heading, footprint, envelope, pitch: 0 };
             Stance { pitch: mm_up(stance.spacing(&stance).x).max(1), ..stance }
@@ -87,7 +87,7 @@ impl Lanes {
     /// `lowest_lanes` holds those that lie side by side from the starboard edge, for the next stance to go on from.
     fn add_lanes(&mut self, room: &Room, stance: usize, lowest_lanes: &mut Vec<i32>) {
         let own = &self.stances[stance];
-        let body = room.vehicle.at(Pose { at: Point::ZERO, heading: own.heading });
+        let body = room.profile.at(Pose { at: Point::ZERO, heading: own.heading });
         let extent = room.extent();
         let window =
             Bounds { min: extent.min - body.footprint().bounds().min, max: extent.max - body.footprint().bounds().max };
@@ -135,23 +135,25 @@ impl Lanes {
 }
 
 fn no_fit_polygons(room: &Room, heading: f64, window: Bounds) -> Vec<Vec<Point>> {
-    let mut no_fit = NoFit::new(&room.vehicle, direction(heading), window);
-    no_fit.avoid_structure(room.deck);
+    let mut no_fit = NoFit::new(&room.profile, direction(heading), window);
+    no_fit.avoid_fences(&room.forbidden);
     no_fit.avoid_crossing(&room.barred);
     room.area.iter().for_each(|area| no_fit.avoid_crossing(area));
     room.drive_lanes.iter().for_each(|&lane| no_fit.avoid_rectangle(lane));
     let body = no_fit.body();
-    room.deck.any_neighbour(body, no_fit.reach(body.cargo_envelope()), |_, other| {
-        no_fit.avoid_unit(other);
-        false
-    });
+    if let Some(outline) = room.forbidden.between_units {
+        room.deck.any_neighbour(body, no_fit.reach(outline.of(body)), |_, other| {
+            no_fit.avoid_unit(other, outline);
+            false
+        });
+    }
     no_fit.into_polygons()
 }
 
 /// A stretch between no-fit polygons crosses no edge, so one point tells which side of the edges it is on.
 fn is_free(room: &Room, body: Body, centre: Point) -> bool {
     let inner = body.footprint().inner_point() + centre;
-    room.deck.site().open().contains(inner)
+    room.forbidden.fences.iter().all(|fence| fence.allows(inner))
         && !room.barred.contains(inner)
         && room.area.as_ref().is_none_or(|area| area.contains(inner))
 }

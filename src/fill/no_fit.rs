@@ -1,6 +1,6 @@
 //! Where a vehicle's centre cannot be. Whatever it must keep clear of becomes convex no-fit polygons.
 
-use crate::check::{Body, DeckView, Vehicle};
+use crate::check::{Body, Forbidden, Outline, Profile};
 use crate::geometry::{Bounds, Frame, Ground, Placed, Point, Solid, convex_hull};
 
 /// Collects the no-fit polygons of a vehicle at one heading, for centres within `window`.
@@ -14,9 +14,9 @@ pub(super) struct NoFit<'a> {
 }
 
 impl<'a> NoFit<'a> {
-    pub fn new(vehicle: &'a Vehicle, forward: Point, window: Bounds) -> Self {
+    pub fn new(profile: &'a Profile, forward: Point, window: Bounds) -> Self {
         Self {
-            body: Body { vehicle, frame: Frame { origin: Point::ZERO, forward } },
+            body: Body { profile, frame: Frame { origin: Point::ZERO, forward } },
             window,
             polygons: Vec::new(),
             rectangles: Vec::new(),
@@ -32,11 +32,11 @@ impl<'a> NoFit<'a> {
         self.body
     }
 
-    /// Keeps the structure gaps from the deck's edges and obstacles, and the footprint off steps between panels.
-    /// These are edges only: which side of them is free is for the caller to ask.
-    pub fn avoid_structure(&mut self, deck: DeckView) {
-        self.avoid_edges(self.body.structure_envelope(), deck.site().open());
-        deck.site().platforms.iter().for_each(|platform| self.avoid_crossing(&platform.ground));
+    /// Keeps each outline from crossing its fence. Which side of a fence is free is for the caller to ask.
+    pub fn avoid_fences(&mut self, forbidden: &Forbidden) {
+        for fence in &forbidden.fences {
+            self.avoid_edges(fence.outline.of(self.body), fence.ground);
+        }
     }
 
     /// Keeps the footprint from crossing the edges of `ground`.
@@ -48,10 +48,10 @@ impl<'a> NoFit<'a> {
         ground.each_edge(self.reach(own), |edge| self.add(own, &[edge.from, edge.to]));
     }
 
-    /// Keeps the cargo gaps of both.
-    pub fn avoid_unit(&mut self, other: Body) {
+    /// Keeps each one's footprint out of the other's `outline`.
+    pub fn avoid_unit(&mut self, other: Body, outline: Outline) {
         let body = self.body;
-        for (own, far) in [(body.cargo_envelope(), other.footprint()), (body.footprint(), other.cargo_envelope())] {
+        for (own, far) in [(outline.of(body), other.footprint()), (body.footprint(), outline.of(other))] {
             if far.is_upright_rectangle() {
                 self.add_rectangle(own, far.bounds());
             } else {

@@ -1,11 +1,15 @@
 //! Filling a deck, or an area of it, with one lot.
 
+use itertools::Itertools;
+
 use super::lanes::Lanes;
 use super::pattern::Pattern;
-use crate::check::{DeckView, Site, Vehicle};
+use crate::check::{DeckView, Forbidden, Profile, Rule};
 use crate::geometry::{Bounds, Ground, Pose, Region};
 use crate::model::Limit;
-use crate::wording::{decimals, metres};
+
+/// In square metres. Less than this is left over from rounding, and is no ground.
+const SPECK: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum End {
@@ -31,14 +35,11 @@ pub enum NoRoom {
     AllPlaced,
     #[error("no cargo may stand there")]
     Closed,
-    #[error("too tall for deck {deck} by {}", metres(*.by))]
-    TooTall { deck: String, by: f64 },
-    #[error("too heavy for deck {deck} by {} t/m²", decimals(*.by))]
-    TooHeavy { deck: String, by: f64 },
-    #[error("the axle load is too high for deck {deck} by {} t", decimals(*.by))]
-    AxleTooHeavy { deck: String, by: f64 },
-    #[error("no place is both tall enough and strong enough")]
-    TallOrStrong,
+    /// One rule bars all of it, and the lot misses that rule's limit `by` so much.
+    #[error("{}", .rule.refusal(.deck, *.by))]
+    Barred { rule: Rule, deck: String, by: Option<f64> },
+    #[error("no place passes all of these rules at once: {}", .0.iter().map(|rule| rule.title().to_lowercase()).join(", "))]
+    BarredTogether(Vec<Rule>),
     #[error("no free place that can take it has a way to the quay")]
     Unreachable,
     #[error("no room is left with the required gaps")]
@@ -49,7 +50,9 @@ pub enum NoRoom {
 pub struct Room<'a> {
     pub(super) deck: DeckView<'a>,
     /// A lane has no use for a concave outline.
-    pub(super) vehicle: Vehicle,
+    pub(super) profile: Profile,
+    pub(super) forbidden: Forbidden<'a>,
+    /// All of the forbidden areas, in one.
     pub(super) barred: Ground,
     pub(super) area: Option<Ground>,
     /// To be kept open.
@@ -57,11 +60,13 @@ pub struct Room<'a> {
 }
 
 impl<'a> Room<'a> {
-    pub fn new(deck: DeckView<'a>, vehicle: &Vehicle) -> Self {
+    pub fn new(deck: DeckView<'a>, profile: &Profile) -> Self {
+        let forbidden = Forbidden::new(deck, profile);
         Self {
             deck,
-            vehicle: vehicle.boxed(),
-            barred: Ground::new(deck.site().barred(vehicle)),
+            profile: profile.boxed(),
+            barred: Ground::new(forbidden.barred_region()),
+            forbidden,
             area: None,
             drive_lanes: Vec::new(),
         }
@@ -108,26 +113,24 @@ impl<'a> Room<'a> {
 
     /// For when [`Self::fill`] finds no place.
     pub fn why_none(&self) -> NoRoom {
-        let (site, vehicle) = (self.deck.site(), &self.vehicle);
-        let open =
-            self.area.as_ref().map_or_else(|| site.usable().clone(), |area| site.usable().intersection(area.region()));
-        let deck = self.deck.plan.ship.decks[self.deck.deck].id.clone();
-        let excess = |need: Option<f64>, limit: &dyn Fn(_) -> Option<f64>| {
-            let (_, most) = Site::range_over(open.clone(), |p| limit(p).or(Some(f64::INFINITY)))?;
-            Some(need? - most).filter(|&by| by > 1e-9)
-        };
+        let usable = self.deck.site().usable();
+        let open = self.area.as_ref().map_or_else(|| usable.clone(), |area| usable.intersection(area.region()));
         if open.is_empty() {
-            NoRoom::Closed
-        } else if let Some(by) = excess(vehicle.headroom, &|p| site.clear_height_at(p)) {
-            NoRoom::TooTall { deck, by }
-        } else if let Some(by) = excess(vehicle.deck_load, &|p| site.load.at(p)) {
-            NoRoom::TooHeavy { deck, by }
-        } else if let Some(by) = excess(vehicle.axle_load, &|p| site.axle_load.at(p)) {
-            NoRoom::AxleTooHeavy { deck, by }
-        } else if open.difference(self.barred.region()).area() < 1e-3 {
-            NoRoom::TallOrStrong
-        } else {
-            NoRoom::Full
+            return NoRoom::Closed;
         }
+        let left_by = |barred: &Region| open.difference(barred).area();
+        if left_by(self.barred.region()) > SPECK {
+            return NoRoom::Full;
+        }
+        let mut rules = Vec::new();
+        for (rule, areas) in &self.forbidden.barred.iter().chunk_by(|barred| barred.rule) {
+            let left = left_by(&Region::union(areas.map(|barred| barred.region.clone())));
+            if left <= SPECK {
+                let by = self.deck.least_excess(rule, &self.profile, &open);
+                return NoRoom::Barred { rule, deck: self.deck.own().id.clone(), by };
+            }
+            rules.extend((left < open.area() - SPECK).then_some(rule));
+        }
+        NoRoom::BarredTogether(rules)
     }
 }

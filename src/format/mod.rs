@@ -4,32 +4,17 @@ mod disk;
 mod read;
 pub mod recovery;
 pub mod samples;
-mod v1;
+mod schema;
+mod style;
 mod write;
 
 use std::path::{Path, PathBuf};
 
 pub use disk::{DiskError, MAX_FILE_BYTES, Origin, read_bytes, same_file, write_atomic};
-pub use read::{Cargo, ParseError, parse, parse_cargo};
+pub use read::{Cargo, Copied, Document, ParseError, is_cargo, parse, parse_cargo};
 pub use write::{cargo_text, plan_text, ship_text};
 
-use crate::model::{Plan, Ship};
-
-/// What a RON file holds.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Document {
-    Plan(Plan),
-    Ship(Ship),
-}
-
-impl Document {
-    pub fn into_ship(self) -> Ship {
-        match self {
-            Self::Plan(plan) => std::sync::Arc::unwrap_or_clone(plan.ship),
-            Self::Ship(ship) => ship,
-        }
-    }
-}
+use crate::model::Plan;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {

@@ -3,10 +3,11 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use ron::extensions::Extensions;
 use rustc_hash::FxHashMap;
 
-use super::{Document, v1};
+use super::schema;
+use super::style::options;
+use crate::check::Rule;
 use crate::geometry::{Gaps, Pose, Ring, point};
 use crate::model::*;
 
@@ -18,32 +19,51 @@ pub enum ParseError {
     Encoding { line: usize },
     #[error("the file is empty")]
     Empty,
-    #[error("ship, version: a ship file needs `version: 1`")]
+    #[error("ship, version: a ship file needs `version: 2`")]
     NoVersion,
     #[error(transparent)]
     Invalid(#[from] Fault),
 }
 
-/// Lots, and units of them that are on no ship. A unit's deck is counted down from the highest that any is on.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cargo {
-    pub lots: Vec<Lot>,
-    pub units: Vec<Stowed>,
+/// What a RON file holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Document {
+    Plan(Plan),
+    Ship(Ship),
 }
 
-pub(super) fn options() -> ron::Options {
-    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+impl Document {
+    pub fn into_ship(self) -> Ship {
+        match self {
+            Self::Plan(plan) => Arc::unwrap_or_clone(plan.ship),
+            Self::Ship(ship) => ship,
+        }
+    }
+}
+
+/// Lots, and units of them that are on no ship.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cargo {
+    pub lots: PerLot<Lot>,
+    pub units: Vec<Copied>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Copied {
+    /// Its deck, counted down from the highest that any of the units is on.
+    pub level: usize,
+    pub unit: Unit,
 }
 
 pub fn parse(text: &str) -> Result<Document, ParseError> {
     if text.trim().is_empty() {
         return Err(ParseError::Empty);
     }
-    match options().from_str::<v1::Plan>(text) {
+    match options().from_str::<schema::Plan>(text) {
         Ok(file) => Ok(Document::Plan(plan(file)?)),
         Err(error) => match &error.code {
             ron::Error::ExpectedDifferentStructName { expected: "Plan", found } if found == "Ship" => {
-                let file: v1::Ship = options().from_str(text).map_err(Box::new)?;
+                let file: schema::Ship = options().from_str(text).map_err(Box::new)?;
                 file.version.ok_or(ParseError::NoVersion)?;
                 let ship = ship(file)?;
                 ship.validate()?;
@@ -54,18 +74,23 @@ pub fn parse(text: &str) -> Result<Document, ParseError> {
     }
 }
 
+/// Whether some text is meant as copied cargo, sound or not.
+pub fn is_cargo(text: &str) -> bool {
+    text.starts_with("Cargo(")
+}
+
 pub fn parse_cargo(text: &str) -> Result<Cargo, ParseError> {
-    let file: v1::Cargo = options().from_str(text).map_err(Box::new)?;
-    let lots = all(file.lots, lot)?;
+    let file: schema::Cargo = options().from_str(text).map_err(Box::new)?;
+    let lots: PerLot<_> = all(file.lots, lot)?.into();
     let without_ports = |lot: &Lot| Lot { load: None, discharge: None, ..lot.clone() };
     let no_voyage = Plan::new(Ship::default());
     lots.iter().try_for_each(|lot| no_voyage.validate_lot(&without_ports(lot)))?;
-    let lot_ids = Ids::new("lot", lots.iter().map(|lot| &lot.id));
+    let lot_ids = Ids::new(Named::Lot, lots.iter().map(|lot| &lot.id));
     let units = all(file.stow, |file| {
-        let unknown = |_| Cause::Unknown { kind: "deck", id: file.deck.to_string() }.at("unit");
-        Ok(Stowed { deck: file.deck.parse().map_err(unknown)?, unit: unit(&file, &lot_ids)? })
+        let unknown = |_| Cause::Unknown { kind: Named::Deck, id: file.deck.to_string() }.at("unit");
+        Ok(Copied { level: file.deck.parse().map_err(unknown)?, unit: unit(&file, &lot_ids)? })
     })?;
-    units.iter().try_for_each(|stowed| stowed.unit.validate())?;
+    units.iter().try_for_each(|copied| copied.unit.validate())?;
     Ok(Cargo { lots, units })
 }
 
@@ -74,10 +99,10 @@ fn all<F, T>(items: Vec<F>, convert: impl FnMut(F) -> Result<T, Fault>) -> Resul
 }
 
 /// Finds a list's items by id.
-struct Ids<'a>(&'static str, FxHashMap<&'a str, usize>);
+struct Ids<'a>(Named, FxHashMap<&'a str, usize>);
 
 impl<'a> Ids<'a> {
-    fn new(kind: &'static str, ids: impl Iterator<Item = &'a String>) -> Self {
+    fn new(kind: Named, ids: impl Iterator<Item = &'a String>) -> Self {
         Self(kind, ids.map(String::as_str).zip(0..).collect())
     }
 
@@ -87,19 +112,19 @@ impl<'a> Ids<'a> {
     }
 }
 
-fn plan(file: v1::Plan) -> Result<Plan, Fault> {
+fn plan(file: schema::Plan) -> Result<Plan, Fault> {
     let mut plan = Plan::new(ship(file.ship)?);
     plan.name = file.name;
     plan.revision = file.revision;
     plan.ports = Arc::new(file.ports.into_iter().map(|port| Port { id: port.id, name: port.name }).collect());
     plan.clearances = clearances(file.clearances).over(Clearances::default());
-    plan.lots = Arc::new(all(file.lots, lot)?);
+    plan.lots = Arc::new(all(file.lots, lot)?.into());
     plan.validate()?;
     let without_units = plan.clone();
 
-    let lots = Ids::new("lot", without_units.lots.iter().map(|lot| &lot.id));
-    let decks = Ids::new("deck", without_units.ship.decks.iter().map(|deck| &deck.id));
-    let ports = Ids::new("port", without_units.ports.iter().map(|port| &port.id));
+    let lots = Ids::new(Named::Lot, without_units.lots.iter().map(|lot| &lot.id));
+    let decks = Ids::new(Named::Deck, without_units.ship.decks.iter().map(|deck| &deck.id));
+    let ports = Ids::new(Named::Port, without_units.ports.iter().map(|port| &port.id));
     let mut ids = UnitSet::with_capacity_and_hasher(file.stow.len(), Default::default());
     let mut stow = vec![Vec::new(); plan.stow.len()];
     for file in &file.stow {
@@ -123,7 +148,7 @@ fn plan(file: v1::Plan) -> Result<Plan, Fault> {
             id.as_ref().map(|id| list.find(id, place)).transpose()?;
         }
         match file.units.iter().find(|unit| !ids.contains(&UnitId(unit.id))) {
-            Some(unit) => Err(Cause::Unknown { kind: "unit", id: unit.id.to_string() }.at(place)),
+            Some(unit) => Err(Cause::Unknown { kind: Named::Unit, id: unit.id.to_string() }.at(place)),
             None => waiver(file, place),
         }
     });
@@ -132,14 +157,14 @@ fn plan(file: v1::Plan) -> Result<Plan, Fault> {
     Ok(plan)
 }
 
-fn unit(file: &v1::Unit, lots: &Ids) -> Result<Unit, Fault> {
-    let lot = lots.find(&file.lot, format_args!("unit {}", file.id))?;
+fn unit(file: &schema::Unit, lots: &Ids) -> Result<Unit, Fault> {
+    let lot = LotIndex(lots.find(&file.lot, format_args!("unit {}", file.id))?);
     Ok(Unit { id: UnitId(file.id), lot, pose: Pose::new(file.x, file.y, file.heading), locked: file.locked })
 }
 
-fn waiver(mut file: v1::Waiver, place: impl Display) -> Result<Waiver, Fault> {
+fn waiver(mut file: schema::Waiver, place: impl Display) -> Result<Waiver, Fault> {
     let rule = Rule::all().find(|rule| rule.key() == file.rule);
-    let rule = rule.ok_or_else(|| Cause::Unknown { kind: "rule", id: file.rule }.at(&place))?;
+    let rule = rule.ok_or_else(|| Cause::Unknown { kind: Named::Rule, id: file.rule }.at(&place))?;
     file.units.sort_by_key(|unit| unit.id);
     let (units, poses): (_, Vec<_>) =
         file.units.iter().map(|unit| (UnitId(unit.id), Pose::new(unit.x, unit.y, unit.heading))).unzip();
@@ -147,25 +172,25 @@ fn waiver(mut file: v1::Waiver, place: impl Display) -> Result<Waiver, Fault> {
     if let Some(figure) = figures.find(|figure| !figure.is_finite()) {
         return Err(Cause::NotFinite(figure).at(place));
     }
-    let subject = Subject { rule, deck: file.deck, units, with: file.with, lot: file.lot, port: file.port };
+    let subject = Subject { rule: rule.key(), deck: file.deck, units, with: file.with, lot: file.lot, port: file.port };
     Ok(Waiver { subject, poses, excess: file.excess, reason: file.reason })
 }
 
-fn ring(points: v1::Ring, place: impl Display) -> Result<Ring, Fault> {
+fn ring(points: schema::Ring, place: impl Display) -> Result<Ring, Fault> {
     Ring::new(points.0.into_iter().map(|(x, y)| point(x, y)).collect()).map_err(|fault| Cause::Ring(fault).at(place))
 }
 
-fn ship(file: v1::Ship) -> Result<Ship, Fault> {
+fn ship(file: schema::Ship) -> Result<Ship, Fault> {
     Ok(Ship {
         name: file.name,
-        decks: all(file.decks, deck)?,
+        decks: all(file.decks, deck)?.into(),
         ramps: all(file.ramps, ramp)?,
         holds: file.holds.into_iter().map(|hold| Hold { id: hold.id, from: hold.from, to: hold.to }).collect(),
         frames: file.frames.map(|frames| Frames { origin: frames.origin, spacing: frames.spacing }),
     })
 }
 
-fn deck(file: v1::Deck) -> Result<Deck, Fault> {
+fn deck(file: schema::Deck) -> Result<Deck, Fault> {
     let place = format_args!("deck {}", file.id);
     let holes = file.holes.into_iter().zip(1..).map(|(hole, n)| ring(hole, format_args!("{place}, holes, number {n}")));
     Ok(Deck {
@@ -173,10 +198,10 @@ fn deck(file: v1::Deck) -> Result<Deck, Fault> {
         limits: Limits { clear_height: file.clear_height, max_load: file.max_load, max_axle_load: file.max_axle_load },
         outline: ring(file.outline, format_args!("{place}, outline"))?,
         holes: holes.collect::<Result<_, _>>()?,
-        obstacles: all(file.obstacles, |v1::Obstacle { id, outline }| {
+        obstacles: all(file.obstacles, |schema::Obstacle { id, outline }| {
             Ok(Obstacle { outline: ring(outline, format_args!("{place}, obstacle {id}, outline"))?, id })
         })?,
-        zones: all(file.zones, |v1::Zone { id, outline, keep_clear, clear_height, max_load, max_axle_load }| {
+        zones: all(file.zones, |schema::Zone { id, outline, keep_clear, clear_height, max_load, max_axle_load }| {
             let outline = ring(outline, format_args!("{place}, zone {id}, outline"))?;
             Ok(Zone { id, outline, keep_clear, limits: Limits { clear_height, max_load, max_axle_load } })
         })?,
@@ -185,27 +210,28 @@ fn deck(file: v1::Deck) -> Result<Deck, Fault> {
     })
 }
 
-fn panel(file: v1::Panel, deck: impl Display) -> Result<Panel, Fault> {
+fn panel(file: schema::Panel, deck: impl Display) -> Result<Panel, Fault> {
     let place = format_args!("{deck}, panel {}", file.id);
-    let position = |v1::Position { id, lift, stowed }| PanelPosition { id, lift, stowed };
+    let position = |schema::Position { id, lift, stowed }| PanelPosition { id, lift, stowed };
     Ok(Panel {
         outline: ring(file.outline, format_args!("{place}, outline"))?,
         depth: file.depth,
-        setting: Ids::new("position", file.positions.iter().map(|position| &position.id)).find(&file.setting, place)?,
+        setting: Ids::new(Named::Position, file.positions.iter().map(|position| &position.id))
+            .find(&file.setting, place)?,
         positions: file.positions.into_iter().map(position).collect(),
         id: file.id.clone(),
     })
 }
 
-fn ramp(file: v1::Ramp) -> Result<Ramp, Fault> {
+fn ramp(file: schema::Ramp) -> Result<Ramp, Fault> {
     let end = |deck: String, landing| {
         Ok(RampEnd { landing: ring(landing, format_args!("ramp {}, landing on deck {deck}", file.id))?, deck })
     };
     Ok(Ramp {
         from: end(file.deck, file.landing)?,
         to: match file.to {
-            v1::Destination::Quay => None,
-            v1::Destination::Deck { id, landing } => Some(end(id, landing)?),
+            schema::Destination::Quay => None,
+            schema::Destination::Deck { id, landing } => Some(end(id, landing)?),
         },
         max_weight: file.max_weight,
         clear_height: file.clear_height,
@@ -214,12 +240,12 @@ fn ramp(file: v1::Ramp) -> Result<Ramp, Fault> {
     })
 }
 
-fn clearances(file: v1::Clearances) -> ClearanceOverrides {
-    let gaps = |v1::Gaps { front, rear, left, right }| Gaps { front, rear, left, right };
+fn clearances(file: schema::Clearances) -> ClearanceOverrides {
+    let gaps = |schema::Gaps { front, rear, left, right }| Gaps { front, rear, left, right };
     ClearanceOverrides { cargo: file.cargo.map(gaps), structure: file.structure.map(gaps), overhead: file.overhead }
 }
 
-fn lot(file: v1::Lot) -> Result<Lot, Fault> {
+fn lot(file: schema::Lot) -> Result<Lot, Fault> {
     Ok(Lot {
         footprint: file.footprint.map(|points| ring(points, format_args!("lot {}, footprint", file.id))).transpose()?,
         id: file.id,
@@ -233,11 +259,11 @@ fn lot(file: v1::Lot) -> Result<Lot, Fault> {
         load: file.load,
         discharge: file.discharge,
         power: file.power.map(|power| match power {
-            v1::Power::Combustion => Power::Combustion,
-            v1::Power::Hybrid => Power::Hybrid,
-            v1::Power::Electric => Power::Electric,
-            v1::Power::Gas => Power::Gas,
-            v1::Power::Unpowered => Power::Unpowered,
+            schema::Power::Combustion => Power::Combustion,
+            schema::Power::Hybrid => Power::Hybrid,
+            schema::Power::Electric => Power::Electric,
+            schema::Power::Gas => Power::Gas,
+            schema::Power::Unpowered => Power::Unpowered,
         }),
         clearances: clearances(file.clearances),
     })

@@ -32,7 +32,7 @@ pub static SHIPS: [SampleShip; 3] = [
 
 /// Typical vehicle classes, as lots with no count and no ports.
 pub static CATALOGUE: LazyLock<Vec<Lot>> =
-    LazyLock::new(|| parse_cargo(include_str!("../../assets/catalogue.ron")).expect("a valid catalogue").lots);
+    LazyLock::new(|| parse_cargo(include_str!("../../assets/catalogue.ron")).expect("a valid catalogue").lots.into());
 
 impl SampleShip {
     pub fn ship(&self) -> Ship {

@@ -33,7 +33,7 @@ fn is_locode(id: &str) -> bool {
     id.len() == 5 && id.bytes().all(|byte| byte.is_ascii_uppercase())
 }
 
-/// A number of like units. Sizes and weights are those of one unit.
+/// One booking: a number of identical units, carried between two ports. Sizes and weights are those of one unit.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lot {
     pub id: String,
@@ -55,6 +55,14 @@ pub struct Lot {
 impl Lot {
     pub fn shape(&self) -> Shape {
         self.footprint.as_ref().map_or_else(|| Shape::rectangle(self.length, self.width), Shape::polygon)
+    }
+
+    /// A passenger car or the like, which any car deck is built for. All else is high and heavy cargo.
+    pub fn is_car(&self) -> bool {
+        self.length <= 5.8
+            && self.width <= 2.2
+            && self.height.is_none_or(|height| height <= 2.2)
+            && self.weight.is_none_or(|weight| weight <= 3.5)
     }
 
     pub fn title(&self) -> &str {
@@ -91,7 +99,7 @@ impl Lot {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Power {
     Combustion,
     Hybrid,
@@ -142,37 +150,5 @@ impl ClearanceOverrides {
 impl From<Clearances> for ClearanceOverrides {
     fn from(all: Clearances) -> Self {
         Self { cargo: Some(all.cargo), structure: Some(all.structure), overhead: Some(all.overhead) }
-    }
-}
-
-/// The legs on which a lot is aboard. Leg 0 is the way to the first port, and leg n + 1 leaves port n.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Legs {
-    pub first: usize,
-    pub last: usize,
-}
-
-impl Legs {
-    pub fn includes(self, leg: usize) -> bool {
-        self.first <= leg && leg <= self.last
-    }
-
-    /// `None` shows every leg at once.
-    pub fn show_on(self, leg: Option<usize>) -> bool {
-        leg.is_none_or(|leg| self.includes(leg))
-    }
-
-    pub fn meet(self, other: Self) -> bool {
-        self.first <= other.last && other.first <= self.last
-    }
-
-    /// Where it is loaded and discharged, of a voyage with so many ports.
-    pub fn ports(self, count: usize) -> impl Iterator<Item = usize> + Clone {
-        self.first.checked_sub(1).into_iter().chain((self.last < count).then_some(self.last))
-    }
-
-    /// Aboard both on arrival and on departure.
-    pub fn stay_through(self, port: usize) -> bool {
-        self.includes(port) && self.includes(port + 1)
     }
 }

@@ -2,27 +2,27 @@
 
 use std::sync::Arc;
 
-use super::{Cause, Fault, Lot, Plan, Port, Ship, Stowed, Unit, UnitId, UnitSet};
+use super::{Cause, DeckIndex, Fault, Lot, LotIndex, PerDeck, Placement, Plan, Port, Ship, Unit, UnitId, UnitSet};
 use crate::geometry::Pose;
 
 impl Plan {
     /// Adds units of a lot, and gives their ids.
-    pub fn place(&mut self, deck: usize, lot: usize, poses: impl IntoIterator<Item = Pose>) -> Vec<UnitId> {
-        self.add_copies(poses.into_iter().map(|pose| Stowed::new(deck, lot, pose)))
+    pub fn place(&mut self, deck: DeckIndex, lot: LotIndex, poses: impl IntoIterator<Item = Pose>) -> Vec<UnitId> {
+        self.add_copies(poses.into_iter().map(|pose| Placement::new(deck, lot, pose)))
     }
 
     /// Adds units like the given ones, and gives their ids.
-    pub fn add_copies(&mut self, units: impl IntoIterator<Item = Stowed>) -> Vec<UnitId> {
+    pub fn add_copies(&mut self, units: impl IntoIterator<Item = Placement>) -> Vec<UnitId> {
         let copies = self.number(units);
         self.insert(copies.iter().copied());
-        copies.iter().map(|stowed| stowed.unit.id).collect()
+        copies.iter().map(|placement| placement.unit.id).collect()
     }
 
     /// Units like the given ones, unlocked and with new ids, ready to be inserted.
-    pub fn number(&mut self, units: impl IntoIterator<Item = Stowed>) -> Vec<Stowed> {
-        let copy = |Stowed { deck, unit }| {
+    pub fn number(&mut self, units: impl IntoIterator<Item = Placement>) -> Vec<Placement> {
+        let copy = |Placement { deck, unit }| {
             self.next_id += 1;
-            Stowed {
+            Placement {
                 deck,
                 unit: Unit { id: UnitId(self.next_id - 1), pose: unit.pose.rounded(), locked: false, ..unit },
             }
@@ -39,26 +39,26 @@ impl Plan {
     }
 
     /// Gives units that are in the plan a new deck and pose.
-    pub fn relocate(&mut self, moved: impl IntoIterator<Item = Stowed>) {
+    pub fn relocate(&mut self, moved: impl IntoIterator<Item = Placement>) {
         let mut between_decks = Vec::new();
-        for Stowed { deck, mut unit } in moved {
+        for Placement { deck, mut unit } in moved {
             unit.pose = unit.pose.rounded();
             match self.stow[deck].binary_search_by_key(&unit.id, |unit| unit.id) {
                 Ok(index) if self.stow[deck][index] == unit => {}
                 Ok(index) => Arc::make_mut(&mut self.stow[deck])[index] = unit,
-                Err(_) => between_decks.push(Stowed { deck, unit }),
+                Err(_) => between_decks.push(Placement { deck, unit }),
             }
         }
         if !between_decks.is_empty() {
-            self.remove(&between_decks.iter().map(|stowed| stowed.unit.id).collect());
+            self.remove(&between_decks.iter().map(|placement| placement.unit.id).collect());
             self.insert(between_decks);
         }
     }
 
     /// Adds units as they are. Their ids must be unused.
-    pub fn insert(&mut self, units: impl IntoIterator<Item = Stowed>) {
-        let mut touched = vec![false; self.stow.len()];
-        for Stowed { deck, unit } in units {
+    pub fn insert(&mut self, units: impl IntoIterator<Item = Placement>) {
+        let mut touched = PerDeck::from(vec![false; self.stow.len()]);
+        for Placement { deck, unit } in units {
             Arc::make_mut(&mut self.stow[deck]).push(unit);
             touched[deck] = true;
         }
@@ -68,29 +68,28 @@ impl Plan {
     }
 
     pub fn set_locked(&mut self, ids: &UnitSet, locked: bool) {
-        let lock = |Stowed { deck, unit }| Stowed { deck, unit: Unit { locked, ..unit } };
+        let lock = |Placement { deck, unit }| Placement { deck, unit: Unit { locked, ..unit } };
         let changed: Vec<_> = self.units_in(ids).map(lock).collect();
         self.remove(ids);
         self.insert(changed);
     }
 
-    pub fn add_lot(&mut self, lot: Lot) -> usize {
-        Arc::make_mut(&mut self.lots).push(lot);
-        self.lots.len() - 1
+    pub fn add_lot(&mut self, lot: Lot) -> LotIndex {
+        Arc::make_mut(&mut self.lots).push_and_get_key(lot)
     }
 
     /// The index of the lot with this id, which is added if the plan has none.
-    pub fn find_or_add_lot(&mut self, lot: &Lot) -> usize {
+    pub fn find_or_add_lot(&mut self, lot: &Lot) -> LotIndex {
         self.lot_index(&lot.id).unwrap_or_else(|| self.add_lot(lot.clone()))
     }
 
-    pub fn remove_lot(&mut self, lot: usize) -> Result<(), Fault> {
+    pub fn remove_lot(&mut self, lot: LotIndex) -> Result<(), Fault> {
         if let placed @ 1.. = self.placed()[lot] {
             return Err(Cause::LotPlaced(placed).at(format_args!("lot {}", self.lots[lot].id)));
         }
         Arc::make_mut(&mut self.lots).remove(lot);
         for unit in self.stow.iter_mut().flat_map(Arc::make_mut).filter(|unit| unit.lot > lot) {
-            unit.lot -= 1;
+            unit.lot.0 -= 1;
         }
         Ok(())
     }
@@ -110,7 +109,7 @@ impl Plan {
 
     /// Changes the ship. Units stay on the deck with the same id.
     pub fn set_ship(&mut self, ship: Ship) -> Result<(), Fault> {
-        let mut stow = vec![Arc::default(); ship.decks.len()];
+        let mut stow = ship.per_deck(Arc::default());
         for (deck, units) in self.ship.decks.iter().zip(&self.stow).filter(|(_, units)| !units.is_empty()) {
             let loaded = || Cause::Loaded(units.len()).at(format_args!("deck {}", deck.id));
             stow[ship.deck_index(&deck.id).ok_or_else(loaded)?] = units.clone();
@@ -132,7 +131,7 @@ impl Plan {
         self.set_ship(ship)
     }
 
-    pub fn rename_deck(&mut self, deck: usize, id: String) {
+    pub fn rename_deck(&mut self, deck: DeckIndex, id: String) {
         let ship = Arc::make_mut(&mut self.ship);
         let old = std::mem::replace(&mut ship.decks[deck].id, id.clone());
         let ends = ship.ramps.iter_mut().flat_map(|ramp| ramp.ends_mut()).map(|end| &mut end.deck);

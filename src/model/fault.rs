@@ -12,7 +12,7 @@ pub struct Fault {
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Cause {
-    #[error("{value} is out of range; it must be from {} to {} {}", .quantity.least, .quantity.most, .quantity.unit)]
+    #[error("{value} is out of range; it must be from {} to {} {}", .quantity.least, .quantity.most, .quantity.unit.symbol())]
     OutOfRange { value: Number, quantity: Quantity },
     #[error("{0} is not a finite number")]
     NotFinite(f64),
@@ -25,7 +25,7 @@ pub enum Cause {
     #[error("the id is too large; the limit is {}", super::UnitId::MAX)]
     IdTooLarge,
     #[error("there is no {kind} \"{id}\"")]
-    Unknown { kind: &'static str, id: String },
+    Unknown { kind: Named, id: String },
     #[error("the ring {0}")]
     Ring(#[from] RingFault),
     #[error("the discharge port {discharge} is not after the load port {load}")]
@@ -56,6 +56,30 @@ pub enum Cause {
     HalvesApart,
 }
 
+/// What an id can name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Named {
+    Deck,
+    Lot,
+    Port,
+    Position,
+    Rule,
+    Unit,
+}
+
+impl Display for Named {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Deck => "deck",
+            Self::Lot => "lot",
+            Self::Port => "port",
+            Self::Position => "position",
+            Self::Rule => "rule",
+            Self::Unit => "unit",
+        })
+    }
+}
+
 impl Cause {
     pub fn at(self, place: impl Display) -> Fault {
         Fault { place: place.to_string(), cause: self }
@@ -77,21 +101,43 @@ impl Display for Number {
 pub struct Quantity {
     pub least: f64,
     pub most: f64,
-    pub unit: &'static str,
+    pub unit: Dimension,
+}
+
+/// What a figure is measured in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Dimension {
+    Metres,
+    Tonnes,
+    TonnesASquareMetre,
+    Degrees,
+    None,
+}
+
+impl Dimension {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Metres => "m",
+            Self::Tonnes => "t",
+            Self::TonnesASquareMetre => "t/m²",
+            Self::Degrees => "°",
+            Self::None => "",
+        }
+    }
 }
 
 impl Quantity {
-    pub const COORDINATE: Self = Self { least: -MAX_COORDINATE, most: MAX_COORDINATE, unit: "m" };
-    pub const VEHICLE_SIZE: Self = Self { least: 0.01, most: 500.0, unit: "m" };
-    pub const WEIGHT: Self = Self { least: 0.0, most: 10_000.0, unit: "t" };
-    pub const GAP: Self = Self { least: 0.0, most: 20.0, unit: "m" };
-    pub const CLEAR_SIZE: Self = Self { least: 0.0, most: 100.0, unit: "m" };
-    pub const FLOOR: Self = Self { least: 0.0, most: 200.0, unit: "m" };
-    pub const DECK_LOAD: Self = Self { least: 0.0, most: 100.0, unit: "t/m²" };
-    pub const AXLE_LOAD: Self = Self { least: 0.0, most: 1_000.0, unit: "t" };
-    pub const FRAME_SPACING: Self = Self { least: 0.1, most: 10.0, unit: "m" };
-    pub const HEADING: Self = Self { least: f64::MIN, most: f64::MAX, unit: "°" };
-    pub const EXCESS: Self = Self { least: 0.0, most: 1e12, unit: "" };
+    pub const COORDINATE: Self = Self { least: -MAX_COORDINATE, most: MAX_COORDINATE, unit: Dimension::Metres };
+    pub const VEHICLE_SIZE: Self = Self { least: 0.01, most: 500.0, unit: Dimension::Metres };
+    pub const WEIGHT: Self = Self { least: 0.0, most: 10_000.0, unit: Dimension::Tonnes };
+    pub const GAP: Self = Self { least: 0.0, most: 20.0, unit: Dimension::Metres };
+    pub const CLEAR_SIZE: Self = Self { least: 0.0, most: 100.0, unit: Dimension::Metres };
+    pub const FLOOR: Self = Self { least: 0.0, most: 200.0, unit: Dimension::Metres };
+    pub const DECK_LOAD: Self = Self { least: 0.0, most: 100.0, unit: Dimension::TonnesASquareMetre };
+    pub const AXLE_LOAD: Self = Self { least: 0.0, most: 1_000.0, unit: Dimension::Tonnes };
+    pub const FRAME_SPACING: Self = Self { least: 0.1, most: 10.0, unit: Dimension::Metres };
+    pub const HEADING: Self = Self { least: f64::MIN, most: f64::MAX, unit: Dimension::Degrees };
+    pub const EXCESS: Self = Self { least: 0.0, most: 1e12, unit: Dimension::None };
 
     pub fn admit(self, value: f64) -> Result<f64, Cause> {
         match value {

@@ -3,6 +3,8 @@
 mod cargo;
 mod edit;
 mod fault;
+mod index;
+mod likeness;
 mod panel;
 mod part;
 mod patch;
@@ -11,14 +13,16 @@ mod ship;
 mod validate;
 mod waiver;
 
-pub use cargo::{ClearanceOverrides, Clearances, Legs, Lot, Port, Power};
-pub use fault::{Cause, Fault, Limit, Number, Quantity};
+pub use cargo::{ClearanceOverrides, Clearances, Lot, Port, Power};
+pub use fault::{Cause, Dimension, Fault, Limit, Named, Number, Quantity};
+pub use index::{CargoGroup, DeckIndex, Leg, Legs, LotIndex, PanelIndex, PerDeck, PerLeg, PerLot, PerPort, PortIndex};
+pub use likeness::LikeCargo;
 pub use panel::{Panel, PanelPosition};
 pub use part::{Part, PartKind, PillarRow};
 pub use patch::Patch;
-pub use plan::{Plan, Stowed, Unit, UnitId, UnitSet, changed_units};
+pub use plan::{Placement, Plan, Unit, UnitId, UnitSet, changed_units};
 pub use ship::{Deck, Frames, Hold, Limits, Obstacle, Ramp, RampEnd, Ship, Zone};
-pub use waiver::{Rule, Subject, Waiver};
+pub use waiver::{Subject, Waiver};
 
 /// The first of `stem`1, `stem`2 and so on that is not taken.
 pub fn unused_id<'a>(stem: &str, taken: impl IntoIterator<Item = &'a String>) -> String {

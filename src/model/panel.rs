@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Cause, Fault, Plan, Ship};
+use super::{Cause, Fault, PanelIndex, Plan, Ship};
 use crate::geometry::{Grid, Ground, Ring, TOLERANCE};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,10 @@ impl Panel {
 }
 
 impl Ship {
+    pub fn panel(&self, panel: PanelIndex) -> &Panel {
+        &self.decks[panel.deck].panels[panel.index]
+    }
+
     /// Refuses a panel that has been raised into, or past, one of a deck above.
     pub(super) fn admit_panel_settings(&self) -> Result<(), Fault> {
         let panels: Vec<_> = self.decks.iter().flat_map(|deck| deck.panels.iter().map(move |p| (deck, p))).collect();
@@ -60,7 +64,7 @@ impl Ship {
 
 impl Plan {
     /// How many units stand on a panel, on any leg.
-    pub fn units_on_panel(&self, deck: usize, panel: usize) -> usize {
+    pub fn units_on_panel(&self, PanelIndex { deck, index: panel }: PanelIndex) -> usize {
         let ground = Ground::new(self.ship.decks[deck].panels[panel].outline.region());
         let near = self.stow[deck].iter().filter(|unit| {
             let lot = &self.lots[unit.lot];
@@ -69,12 +73,13 @@ impl Plan {
         near.filter(|unit| self.lots[unit.lot].shape().at(unit.pose.frame()).enters(&ground)).count()
     }
 
-    pub fn set_panel(&mut self, deck: usize, panel: usize, setting: usize) -> Result<(), Fault> {
+    pub fn set_panel(&mut self, which: PanelIndex, setting: usize) -> Result<(), Fault> {
+        let PanelIndex { deck, index: panel } = which;
         let (deck_id, current) = (&self.ship.decks[deck].id, &self.ship.decks[deck].panels[panel]);
         if current.setting == setting {
             return Ok(());
         }
-        if let units @ 1.. = self.units_on_panel(deck, panel) {
+        if let units @ 1.. = self.units_on_panel(which) {
             return Err(Cause::Loaded(units).at(format_args!("deck {deck_id}, panel {}", current.id)));
         }
         let ship = Arc::make_mut(&mut self.ship);

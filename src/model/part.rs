@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
-use super::{Cause, Deck, Fault, Limits, Obstacle, Panel, PanelPosition, Ramp, RampEnd, Ship, Zone, unused_id};
+use super::{
+    Cause, Deck, DeckIndex, Fault, Limits, Obstacle, Panel, PanelPosition, Ramp, RampEnd, Ship, Zone, unused_id,
+};
 use crate::geometry::{Bounds, Point, Region, Ring, point, round_to_mm};
 
 /// In metres, where the planner has given none yet: the clear height of a deck, and the depth of its structure.
@@ -30,7 +32,7 @@ impl PartKind {
 /// One ring of a deck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Part {
-    pub deck: usize,
+    pub deck: DeckIndex,
     pub kind: PartKind,
     /// In the deck's list of that kind; for a landing, in the ship's ramps.
     pub index: usize,
@@ -47,7 +49,7 @@ pub struct PillarRow {
 }
 
 impl Ship {
-    pub fn parts(&self, deck: usize) -> impl Iterator<Item = (Part, &Ring)> {
+    pub fn parts(&self, deck: DeckIndex) -> impl Iterator<Item = (Part, &Ring)> {
         let own = &self.decks[deck];
         let counts = [1, own.holes.len(), own.obstacles.len(), own.zones.len(), own.panels.len(), self.ramps.len()];
         let parts = PartKind::ALL
@@ -85,7 +87,7 @@ impl Ship {
     }
 
     /// With the usual settings for its kind, or else those of the part that it is `like`. An outline replaces the old.
-    pub fn add_part(&mut self, deck: usize, kind: PartKind, outline: Ring, like: Option<usize>) -> Part {
+    pub fn add_part(&mut self, deck: DeckIndex, kind: PartKind, outline: Ring, like: Option<usize>) -> Part {
         fn push<T>(list: &mut Vec<T>, item: T) -> usize {
             list.push(item);
             list.len() - 1
@@ -140,9 +142,9 @@ impl Ship {
     }
 
     /// The deck above or below. `None` on the deck that meets the quay, and while there is no such deck.
-    fn next_towards_quay(&self, deck: usize) -> Option<usize> {
+    fn next_towards_quay(&self, deck: DeckIndex) -> Option<DeckIndex> {
         let order = self.decks_from_top();
-        let level = |deck: usize| order.iter().position(|&other| other == deck);
+        let level = |deck: DeckIndex| order.iter().position(|&other| other == deck);
         let quay = self.ramps.iter().find(|ramp| ramp.to.is_none())?;
         let (own, quay) = (level(deck)?, level(self.deck_index(&quay.from.deck)?)?);
         (own != quay).then(|| order[if own < quay { own + 1 } else { own - 1 }])
@@ -188,7 +190,7 @@ impl Ship {
         Ok(part)
     }
 
-    pub fn add_pillars(&mut self, deck: usize, row: PillarRow) -> Result<(), Fault> {
+    pub fn add_pillars(&mut self, deck: DeckIndex, row: PillarRow) -> Result<(), Fault> {
         let obstacles = &mut self.decks[deck].obstacles;
         let taken: std::collections::HashSet<_> = obstacles.iter().map(|obstacle| obstacle.id.clone()).collect();
         let ids = (1..).map(|number| format!("P{number}")).filter(|id| !taken.contains(id));
@@ -204,22 +206,21 @@ impl Ship {
     }
 
     /// Puts a deck on top, with an id of its own, and gives its index.
-    pub fn add_deck(&mut self, mut deck: Deck) -> usize {
+    pub fn add_deck(&mut self, mut deck: Deck) -> DeckIndex {
         let above = |below: &Deck| Some(below.floor? + below.limits.clear_height.unwrap_or(USUAL_HEIGHT) + USUAL_DEPTH);
         deck.id = unused_id("", self.decks.iter().map(|deck| &deck.id));
         deck.floor = self.decks.iter().filter_map(above).reduce(f64::max).map(round_to_mm);
-        self.decks.push(deck);
-        self.decks.len() - 1
+        self.decks.push_and_get_key(deck)
     }
 
     /// With its ramps.
-    pub fn remove_deck(&mut self, deck: usize) {
+    pub fn remove_deck(&mut self, deck: DeckIndex) {
         let id = self.decks.remove(deck).id;
         self.ramps.retain(|ramp| ramp.ends().all(|end| end.deck != id));
     }
 
     /// The two change places, and so floor heights too.
-    pub fn swap_decks(&mut self, a: usize, b: usize) {
+    pub fn swap_decks(&mut self, a: DeckIndex, b: DeckIndex) {
         (self.decks[a].floor, self.decks[b].floor) = (self.decks[b].floor, self.decks[a].floor);
         self.decks.swap(a, b);
     }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::{Plan, Stowed, UnitId, UnitSet, changed_units};
+use super::{DeckIndex, PerDeck, Placement, Plan, UnitId, UnitSet, changed_units};
 
 /// What turns one plan into another. It holds only the units that differ, so a long history stays small.
 #[derive(Clone, Debug)]
@@ -9,31 +9,31 @@ pub struct Patch {
     frame: Plan,
     deck_count: usize,
     remove: Box<[UnitId]>,
-    insert: Box<[Stowed]>,
+    insert: Box<[Placement]>,
 }
 
 impl Patch {
     pub fn between(from: &Plan, to: &Plan) -> Self {
         let (mut remove, mut insert) = (Vec::new(), Vec::new());
         let none = Arc::default();
-        for deck in 0..from.stow.len().max(to.stow.len()) {
+        for deck in (0..from.stow.len().max(to.stow.len())).map(DeckIndex) {
             let [before, after] = [from, to].map(|plan| plan.stow.get(deck).unwrap_or(&none));
             if !Arc::ptr_eq(before, after) {
                 for (old, new) in changed_units(before, after).map(|pair| pair.left_and_right()) {
                     match new {
-                        Some(&unit) => insert.push(Stowed { deck, unit }),
+                        Some(&unit) => insert.push(Placement { deck, unit }),
                         None => remove.extend(old.map(|unit| unit.id)),
                     }
                 }
             }
         }
-        let frame = Plan { stow: Vec::new(), ..to.clone() };
+        let frame = Plan { stow: PerDeck::new(), ..to.clone() };
         Self { frame, deck_count: to.stow.len(), remove: remove.into(), insert: insert.into() }
     }
 
     /// The units that it adds or changes.
     pub fn placed(&self) -> impl Iterator<Item = UnitId> {
-        self.insert.iter().map(|stowed| stowed.unit.id)
+        self.insert.iter().map(|placement| placement.unit.id)
     }
 
     pub fn apply(&self, from: &Plan) -> Plan {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Clearances, Legs, Lot, Port, Ship, Waiver};
+use super::{Clearances, DeckIndex, Leg, Legs, Lot, LotIndex, PerDeck, PerLot, PerPort, Port, PortIndex, Ship, Waiver};
 use crate::geometry::Pose;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -21,25 +21,25 @@ impl std::fmt::Display for UnitId {
 
 pub type UnitSet = rustc_hash::FxHashSet<UnitId>;
 
+/// One vehicle or piece of cargo that has been given a place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unit {
     pub id: UnitId,
-    /// An index into the plan's lots.
-    pub lot: usize,
+    pub lot: LotIndex,
     pub pose: Pose,
     pub locked: bool,
 }
 
-/// A unit with the index of its deck.
+/// A unit and the deck that it stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stowed {
-    pub deck: usize,
+pub struct Placement {
+    pub deck: DeckIndex,
     pub unit: Unit,
 }
 
-impl Stowed {
+impl Placement {
     /// With no id yet; see [`Plan::number`].
-    pub fn new(deck: usize, lot: usize, pose: Pose) -> Self {
+    pub fn new(deck: DeckIndex, lot: LotIndex, pose: Pose) -> Self {
         Self { deck, unit: Unit { id: UnitId(0), lot, pose, locked: false } }
     }
 
@@ -48,18 +48,20 @@ impl Stowed {
     }
 }
 
+/// One voyage of one ship: the ports, the cargo that is booked, and where each unit stands.
+///
 /// The large parts are shared, so a draft costs little and an unchanged part is known by its address.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     pub name: Option<String>,
     pub revision: Option<String>,
     pub ship: Arc<Ship>,
-    pub ports: Arc<Vec<Port>>,
+    pub ports: Arc<PerPort<Port>>,
     pub clearances: Clearances,
-    pub lots: Arc<Vec<Lot>>,
+    pub lots: Arc<PerLot<Lot>>,
     pub next_id: u64,
     /// For each of the ship's decks, its units in order of id.
-    pub stow: Vec<Arc<Vec<Unit>>>,
+    pub stow: PerDeck<Arc<Vec<Unit>>>,
     pub waivers: Arc<Vec<Waiver>>,
 }
 
@@ -68,7 +70,7 @@ impl Plan {
         Self {
             name: None,
             revision: None,
-            stow: vec![Arc::default(); ship.decks.len()],
+            stow: ship.per_deck(Arc::default()),
             ship: Arc::new(ship),
             ports: Arc::default(),
             clearances: Clearances::default(),
@@ -82,46 +84,52 @@ impl Plan {
         self.name.as_deref().unwrap_or(&self.ship.name)
     }
 
-    pub fn units(&self) -> impl Iterator<Item = Stowed> + '_ {
-        self.stow.iter().enumerate().flat_map(|(deck, units)| units.iter().map(move |&unit| Stowed { deck, unit }))
+    pub fn units(&self) -> impl Iterator<Item = Placement> + '_ {
+        self.stow.iter_enumerated().flat_map(|(deck, units)| units.iter().map(move |&unit| Placement { deck, unit }))
     }
 
-    pub fn units_in<'a>(&'a self, ids: &'a UnitSet) -> impl Iterator<Item = Stowed> + 'a {
-        self.units().take_while(|_| !ids.is_empty()).filter(|stowed| ids.contains(&stowed.unit.id))
+    pub fn units_in<'a>(&'a self, ids: &'a UnitSet) -> impl Iterator<Item = Placement> + 'a {
+        self.units().take_while(|_| !ids.is_empty()).filter(|placement| ids.contains(&placement.unit.id))
     }
 
     pub fn unit_count(&self) -> usize {
         self.stow.iter().map(|units| units.len()).sum()
     }
 
-    pub fn unit(&self, id: UnitId) -> Option<Stowed> {
-        (0..self.stow.len()).find_map(|deck| Some(Stowed { deck, unit: *self.unit_on(deck, id)? }))
+    pub fn unit(&self, id: UnitId) -> Option<Placement> {
+        self.stow.keys().find_map(|deck| Some(Placement { deck, unit: *self.unit_on(deck, id)? }))
     }
 
-    pub fn unit_on(&self, deck: usize, id: UnitId) -> Option<&Unit> {
+    pub fn unit_on(&self, deck: DeckIndex, id: UnitId) -> Option<&Unit> {
         let units = self.stow.get(deck)?;
         units.binary_search_by_key(&id, |unit| unit.id).ok().map(|index| &units[index])
     }
 
-    pub fn lot_index(&self, id: &str) -> Option<usize> {
-        self.lots.iter().position(|lot| lot.id == id)
+    pub fn lot_index(&self, id: &str) -> Option<LotIndex> {
+        self.lots.position(|lot| lot.id == id)
     }
 
-    pub fn port_index(&self, id: &str) -> Option<usize> {
-        self.ports.iter().position(|port| port.id == id)
+    pub fn port_index(&self, id: &str) -> Option<PortIndex> {
+        self.ports.position(|port| port.id == id)
+    }
+
+    /// From the arrival at the first port to the departure from the last.
+    pub fn all_legs(&self) -> Legs {
+        Legs { first: Leg::FIRST, last: Leg(self.ports.len()) }
     }
 
     pub fn legs(&self, lot: &Lot) -> Legs {
         let index = |port: &Option<String>| self.port_index(port.as_deref()?);
+        let all = self.all_legs();
         Legs {
-            first: index(&lot.load).map_or(0, |port| port + 1),
-            last: index(&lot.discharge).unwrap_or(self.ports.len()),
+            first: index(&lot.load).map_or(all.first, Leg::leaving),
+            last: index(&lot.discharge).map_or(all.last, Leg::arriving_at),
         }
     }
 
     /// "Leaving DEBRV".
-    pub fn leg_name(&self, leg: usize) -> String {
-        match (leg.checked_sub(1), self.ports.first()) {
+    pub fn leg_name(&self, leg: Leg) -> String {
+        match (leg.origin(), self.ports.first()) {
             (Some(port), _) => format!("Leaving {}", self.ports[port].id),
             (None, Some(first)) => format!("Arriving at {}", first.id),
             (None, None) => "Whole voyage".into(),
@@ -129,8 +137,8 @@ impl Plan {
     }
 
     /// How many units of each lot are placed.
-    pub fn placed(&self) -> Vec<usize> {
-        let mut placed = vec![0; self.lots.len()];
+    pub fn placed(&self) -> PerLot<usize> {
+        let mut placed = PerLot::from(vec![0; self.lots.len()]);
         let runs = self.stow.iter().flat_map(|units| units.chunk_by(|a, b| a.lot == b.lot));
         runs.for_each(|run| placed[run[0].lot] += run.len());
         placed

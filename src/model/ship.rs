@@ -1,17 +1,19 @@
-use super::Panel;
+use super::{DeckIndex, Panel, PerDeck};
 use crate::geometry::{Region, Ring};
 use crate::wording::{counted, tenths};
 
+/// The decks, the ramps between them, and the stations that places are named by.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ship {
     pub name: String,
     /// From the bottom up, where floor heights do not say otherwise.
-    pub decks: Vec<Deck>,
+    pub decks: PerDeck<Deck>,
     pub ramps: Vec<Ramp>,
     pub holds: Vec<Hold>,
     pub frames: Option<Frames>,
 }
 
+/// One level of the ship, with all that is fixed to it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Deck {
     pub id: String,
@@ -49,6 +51,7 @@ pub struct Zone {
     pub limits: Limits,
 }
 
+/// A link between two decks, or between a deck and the quay.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ramp {
     pub id: String,
@@ -86,17 +89,22 @@ impl Ship {
     pub fn blank() -> Self {
         let outline = [(0.0, -15.0), (150.0, -15.0), (180.0, 0.0), (150.0, 15.0), (0.0, 15.0)];
         let outline = Ring::new(outline.map(Into::into).to_vec()).expect("a simple outline");
-        Self { name: "New ship".into(), decks: vec![Deck::new("1", outline)], ..Self::default() }
+        Self { name: "New ship".into(), decks: vec![Deck::new("1", outline)].into(), ..Self::default() }
     }
 
-    pub fn deck_index(&self, id: &str) -> Option<usize> {
-        self.decks.iter().position(|deck| deck.id == id)
+    pub fn deck_index(&self, id: &str) -> Option<DeckIndex> {
+        self.decks.position(|deck| deck.id == id)
+    }
+
+    /// The same value for each deck.
+    pub fn per_deck<T: Clone>(&self, value: T) -> PerDeck<T> {
+        vec![value; self.decks.len()].into()
     }
 
     /// The order of the paper plan.
-    pub fn decks_from_top(&self) -> Vec<usize> {
-        let mut order: Vec<_> = (0..self.decks.len()).rev().collect();
-        if let Some(floors) = self.decks.iter().map(|deck| deck.floor).collect::<Option<Vec<_>>>() {
+    pub fn decks_from_top(&self) -> Vec<DeckIndex> {
+        let mut order: Vec<_> = self.decks.keys().rev().collect();
+        if let Some(floors) = self.decks.iter().map(|deck| deck.floor).collect::<Option<PerDeck<_>>>() {
             order.sort_by(|&a, &b| floors[b].total_cmp(&floors[a]));
         }
         order
@@ -126,19 +134,6 @@ impl Ship {
                 (ramp, &end.landing, far.map(|far| far.deck.as_str()))
             })
         })
-    }
-
-    /// Each landing on a deck once, with the places that it leads to: "quay", or "8, 9".
-    pub fn ways_off<'a>(&'a self, deck: &'a str) -> Vec<(&'a Ring, String)> {
-        let mut ways: Vec<(&Ring, String)> = Vec::new();
-        for (_, landing, to) in self.landings(deck) {
-            let to = to.unwrap_or("quay");
-            match ways.last_mut().filter(|(last, _)| *last == landing) {
-                Some((_, places)) => *places += &format!(", {to}"),
-                None => ways.push((landing, to.into())),
-            }
-        }
-        ways
     }
 }
 

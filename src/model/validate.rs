@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::{Cause, ClearanceOverrides, Deck, Fault, Limit, Limits, Lot, Plan, Quantity, Ship, Unit, UnitId};
+use super::{Cause, ClearanceOverrides, Deck, Fault, Limit, Limits, Lot, Named, Plan, Quantity, Ship, Unit, UnitId};
 use crate::geometry::{Bounds, Point, Side, point};
 
 type Checked = Result<(), Fault>;
@@ -89,7 +89,7 @@ impl Ship {
         for ramp in &self.ramps {
             let place = format_args!("ramp {}", ramp.id);
             if let Some(end) = ramp.ends().find(|end| self.deck_index(&end.deck).is_none()) {
-                return Err(Cause::Unknown { kind: "deck", id: end.deck.clone() }.at(place));
+                return Err(Cause::Unknown { kind: Named::Deck, id: end.deck.clone() }.at(place));
             }
             if ramp.to.as_ref().is_some_and(|to| to.deck == ramp.from.deck) {
                 return Err(Cause::RampToItself.at(place));
@@ -132,7 +132,7 @@ impl Plan {
             self.lots.iter().try_for_each(|lot| self.validate_lot(lot))?;
         }
         Limit::UNITS.admit(self.unit_count()).map_err(|cause| cause.at("stow"))?;
-        for (deck, units) in self.stow.iter().enumerate() {
+        for (deck, units) in self.stow.iter_enumerated() {
             if !valid.stow.get(deck).is_some_and(|known| Arc::ptr_eq(known, units)) {
                 units.iter().try_for_each(Unit::validate)?;
             }
@@ -162,7 +162,7 @@ impl Plan {
         }
         for (field, port) in [("load", &lot.load), ("discharge", &lot.discharge)] {
             if let Some(id) = port.as_ref().filter(|id| self.port_index(id).is_none()) {
-                return Err(Cause::Unknown { kind: "port", id: id.clone() }.at(format_args!("{place}, {field}")));
+                return Err(Cause::Unknown { kind: Named::Port, id: id.clone() }.at(format_args!("{place}, {field}")));
             }
         }
         match (&lot.load, &lot.discharge, self.legs(lot)) {

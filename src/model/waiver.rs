@@ -3,52 +3,11 @@ use std::sync::Arc;
 use super::{Plan, UnitId};
 use crate::geometry::Pose;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Rule {
-    Overlap,
-    Boundary,
-    Obstacle,
-    Clearance,
-    KeepClear,
-    Height,
-    DeckLoad,
-    AxleLoad,
-    Overbooked,
-    Blocked,
-}
-
-impl Rule {
-    /// In the order of the variants: the rule, its name in files and output, and its name for people.
-    const NAMES: [(Self, &'static str, &'static str); 10] = [
-        (Self::Overlap, "overlap", "Overlap"),
-        (Self::Boundary, "boundary", "Boundary"),
-        (Self::Obstacle, "obstacle", "Obstacle"),
-        (Self::Clearance, "clearance", "Clearance"),
-        (Self::KeepClear, "keep_clear", "Keep clear"),
-        (Self::Height, "height", "Height"),
-        (Self::DeckLoad, "deck_load", "Deck load"),
-        (Self::AxleLoad, "axle_load", "Axle load"),
-        (Self::Overbooked, "overbooked", "Overbooked"),
-        (Self::Blocked, "blocked", "Blocked"),
-    ];
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        Self::NAMES.into_iter().map(|(rule, ..)| rule)
-    }
-
-    pub fn key(self) -> &'static str {
-        Self::NAMES[self as usize].1
-    }
-
-    pub fn title(self) -> &'static str {
-        Self::NAMES[self as usize].2
-    }
-}
-
 /// What a finding is about, in ids, which outlast edits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Subject {
-    pub rule: Rule,
+    /// The rule's key.
+    pub rule: &'static str,
     pub deck: Option<String>,
     pub units: Vec<UnitId>,
     pub with: Option<String>,
@@ -72,8 +31,9 @@ impl Plan {
     pub fn waiver_stands(&self, waiver: &Waiver) -> bool {
         let Subject { deck, units, lot, port, .. } = &waiver.subject;
         let unmoved = |(&id, pose): (&UnitId, &Pose)| {
-            self.unit(id).is_some_and(|stowed| {
-                stowed.unit.pose == *pose && deck.as_ref().is_none_or(|deck| self.ship.decks[stowed.deck].id == *deck)
+            self.unit(id).is_some_and(|placement| {
+                placement.unit.pose == *pose
+                    && deck.as_ref().is_none_or(|deck| self.ship.decks[placement.deck].id == *deck)
             })
         };
         units.iter().zip(&waiver.poses).all(unmoved)

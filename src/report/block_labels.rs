@@ -58,7 +58,7 @@ pub(super) fn numbered(picture: &mut DeckPicture, sheet: &mut Sheet, blocks: &[B
 fn on_block(picture: &mut DeckPicture, sheet: &mut Sheet, block: &Block, text: &str, font: Font, share: f64) -> bool {
     let (at, scale) = (picture.on_sheet(block.heart), picture.scale);
     let lines = font.wrap(text, (block.bounds.size().x * scale).max(8.0 * font.size));
-    let drawn = block.units.len() as f64 * picture.deck.vehicles[block.lot].footprint.area() * scale * scale;
+    let drawn = block.units.len() as f64 * picture.deck.profiles[block.lots[0]].footprint.area() * scale * scale;
     let size = Labels::size(&lines, font);
     let place = picture.labels.find_room(at, size, 1).filter(|_| lines.len() <= 4 && size.x * size.y < share * drawn);
     place.inspect(|&place| picture.labels.draw(sheet, place, at, &lines, font, INK)).is_some()

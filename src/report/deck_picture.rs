@@ -7,9 +7,9 @@ use itertools::Itertools;
 use super::labels::Labels;
 use super::sheet::*;
 use crate::check::{DeckView, Finding};
-use crate::geometry::{Bounds, Point, Region, Ring, Solid, point};
-use crate::model::{Deck, Power};
-use crate::summary::Legend;
+use crate::geometry::{Bounds, Point, Region, point};
+use crate::model::{Frames, LotIndex, Power};
+use crate::summary::{DeckPart, Legend, PartName, Surface, deck_parts, hold_lines};
 use crate::wording::{metres, round_step};
 
 const PLATING: Colour = [0xf6, 0xf7, 0xf8];
@@ -18,6 +18,7 @@ pub(super) const KEEP_CLEAR: Fill = Fill { colour: WHITE, hatch: Some((Hatch::Ri
 pub(super) const STOWED_PANEL: Fill = Fill { colour: [0xdd, 0xe1, 0xe5], hatch: None };
 pub(super) const LANDING: Pen = Pen::dashed(INK, 0.25);
 const OFFENDING: Fill = Fill { colour: [0xff, 0xc9, 0xcd], hatch: Some((Hatch::Crossed, RED)) };
+const MOST_PART_LABELS: usize = 500;
 const SMALL_LABEL: Font = Font::plain(1.8);
 
 /// The colour of a legend entry, and a hatch to tell it by in black and white.
@@ -43,16 +44,13 @@ pub(super) struct DeckPicture<'a> {
     corner: Point,
     pub scale: f64,
     pub labels: Labels,
+    parts: Vec<DeckPart>,
 }
 
 impl<'a> DeckPicture<'a> {
     pub fn new(deck: DeckView<'a>, window: Bounds, corner: Point, scale: f64) -> Self {
         let frame = Bounds { min: corner, max: corner + window.size() * scale };
-        Self { deck, window, corner, scale, labels: Labels::new(frame) }
-    }
-
-    fn own(&self) -> &'a Deck {
-        &self.deck.plan.ship.decks[self.deck.deck]
+        Self { deck, window, corner, scale, labels: Labels::new(frame), parts: deck_parts(deck, window) }
     }
 
     pub fn on_sheet(&self, p: Point) -> Point {
@@ -66,50 +64,29 @@ impl<'a> DeckPicture<'a> {
         rings.filter(|ring| ring.len() > 2).map(|ring| ring.into_iter().map(|p| self.on_sheet(p)).collect()).collect()
     }
 
-    fn rings<'r>(&self, rings: impl Iterator<Item = &'r Ring>) -> Vec<Vec<Point>> {
-        self.paths(rings.filter(|ring| ring.bounds().meets(self.window)).map(|ring| Region::within(ring.points())))
-    }
-
-    fn on_plating<'r>(&self, rings: impl Iterator<Item = &'r Ring>) -> Vec<Vec<Point>> {
-        let near = rings.filter(|ring| ring.bounds().meets(self.window));
-        self.paths(near.map(|ring| self.deck.site().plating.clip(&Region::within(ring.points()))))
+    fn surface(&self, surface: Surface) -> Vec<Vec<Point>> {
+        self.paths(self.parts.iter().filter(|part| part.surface == surface).map(|part| part.region.clone()))
     }
 
     pub fn structure(&self, sheet: &mut Sheet) {
-        let own = self.own();
-        let plating = self.paths([self.deck.site().plating.region().simplified_beyond(self.window.grown(1.0))]);
-        sheet.shape(Layer::Deck, plating.clone(), Some(PLATING.into()), None);
-        for (stowed, fill) in [(false, None), (true, Some(STOWED_PANEL))] {
-            let panels = own.panels.iter().filter(|panel| panel.position().stowed == stowed);
-            sheet.shape(
-                Layer::Panels,
-                self.on_plating(panels.map(|panel| &panel.outline)),
-                fill,
-                Some(Pen::solid(PALE, 0.12)),
-            );
+        let (panel_pen, zone_pen) = (Some(Pen::solid(PALE, 0.12)), Some(Pen::solid(GREY, 0.12)));
+        for (surface, layer, fill, pen) in [
+            (Surface::Plating, Layer::Deck, Some(PLATING.into()), None),
+            (Surface::Panel, Layer::Panels, None, panel_pen),
+            (Surface::RaisedPanel, Layer::Panels, None, panel_pen),
+            (Surface::StowedPanel, Layer::Panels, Some(STOWED_PANEL), panel_pen),
+            (Surface::Limited, Layer::Zones, None, zone_pen),
+            (Surface::KeepClear, Layer::Zones, Some(KEEP_CLEAR), zone_pen),
+            (Surface::Plating, Layer::Deck, None, Some(Pen::solid(INK, 0.3))),
+            (Surface::Obstacle, Layer::Obstacles, Some(STRUCTURE), None),
+        ] {
+            sheet.shape(layer, self.surface(surface), fill, pen);
         }
-        for (keep_clear, fill) in [(false, None), (true, Some(KEEP_CLEAR))] {
-            let zones = own.zones.iter().filter(|zone| zone.keep_clear == keep_clear);
-            sheet.shape(
-                Layer::Zones,
-                self.on_plating(zones.map(|zone| &zone.outline)),
-                fill,
-                Some(Pen::solid(GREY, 0.12)),
-            );
-        }
-        sheet.shape(Layer::Deck, plating, None, Some(Pen::solid(INK, 0.3)));
-        sheet.shape(
-            Layer::Obstacles,
-            self.rings(own.obstacles.iter().map(|obstacle| &obstacle.outline)),
-            Some(STRUCTURE),
-            None,
-        );
     }
 
     /// Drawn over the cargo, since landings may be parked on.
     pub fn landings(&self, sheet: &mut Sheet) {
-        let landings = self.deck.plan.ship.landings(&self.own().id).map(|(_, landing, _)| landing);
-        sheet.shape(Layer::Ramps, self.rings(landings), None, Some(LANDING));
+        sheet.shape(Layer::Ramps, self.surface(Surface::Landing), None, Some(LANDING));
     }
 
     /// Draws units, by their indexes on the deck. `style` gives a lot's fill and the name of its layer.
@@ -117,7 +94,7 @@ impl<'a> DeckPicture<'a> {
         &self,
         sheet: &mut Sheet,
         units: impl Iterator<Item = usize>,
-        style: impl Fn(usize) -> (Fill, &'a str),
+        style: impl Fn(LotIndex) -> (Fill, &'a str),
     ) {
         let mut bodies = BTreeMap::<_, Vec<_>>::new();
         let (mut noses, mut bolts) = (Vec::new(), Vec::new());
@@ -142,31 +119,35 @@ impl<'a> DeckPicture<'a> {
     }
 
     pub fn name_ramps_and_zones(&mut self, sheet: &mut Sheet) {
-        let own = self.own();
-        let ramps = self.deck.plan.ship.ways_off(&own.id).into_iter();
-        let ramps = ramps.map(|(landing, to)| (landing.bounds().centre(), format!("to {to}")));
-        let low = own
-            .zones
-            .iter()
-            .filter_map(|zone| Some((zone.outline.bounds().centre(), metres(zone.limits.clear_height?))));
-        for (at, text) in ramps.chain(low).take(200) {
-            self.labels.add(sheet, self.on_sheet(at), text, SMALL_LABEL, 1);
+        self.name_parts(sheet, 1, |name| match name {
+            PartName::Landing(places) => Some(PartName::destinations(places)),
+            PartName::Zone { clear_height, .. } => clear_height.map(metres),
+            _ => None,
+        });
+    }
+
+    /// A label may move so many `steps` of its own size to find room. The topmost parts have the first choice.
+    fn name_parts(&mut self, sheet: &mut Sheet, steps: i32, text: impl Fn(&PartName) -> Option<String>) {
+        let named =
+            self.parts.iter().rev().filter_map(|part| Some((self.on_sheet(part.bounds.centre()), text(&part.name)?)));
+        for (at, text) in named.take(MOST_PART_LABELS).collect_vec() {
+            self.labels.add(sheet, at, text, SMALL_LABEL, steps);
         }
     }
 
     /// Names the position of each panel that is not in its first.
     pub fn name_panel_settings(&mut self, sheet: &mut Sheet) {
-        for panel in self.own().panels.iter().filter(|panel| panel.setting != 0).take(500) {
-            let at = self.on_sheet(panel.outline.bounds().centre());
-            self.labels.add(sheet, at, panel.position().id.clone(), SMALL_LABEL, 0);
-        }
+        self.name_parts(sheet, 0, |name| match name {
+            PartName::Panel { position, is_in_first_position: false } => Some(position.clone()),
+            _ => None,
+        });
     }
 
     pub fn hold_lines(&self, sheet: &mut Sheet) {
         let extent = self.deck.site().plating.bounds();
-        let ends = self.deck.plan.ship.holds.iter().flat_map(|hold| [hold.from, hold.to]);
-        let ends = ends.filter(|&x| extent.min.x < x && x < extent.max.x).dedup();
-        let lines = ends.map(|x| [extent.min.y, extent.max.y].map(|y| self.on_sheet(point(x, y))).to_vec());
+        let lines = hold_lines(self.deck)
+            .into_iter()
+            .map(|x| [extent.min.y, extent.max.y].map(|y| self.on_sheet(point(x, y))).to_vec());
         sheet.shape(Layer::Frames, lines.collect(), None, Some(Pen::dashed(GREY, 0.15)));
     }
 
@@ -176,13 +157,13 @@ impl<'a> DeckPicture<'a> {
         let (from, to) = (self.window.min.x, self.window.max.x);
         let along = |x: f64| point(self.on_sheet(point(x, 0.0)).x, y);
         sheet.line(Layer::Frames, along(from), along(to), pen);
-        let (origin, spacing, unit) =
-            ship.frames.map_or((0.0, 1.0, " m"), |frames| (frames.origin, frames.spacing, ""));
+        let Frames { origin, spacing } = ship.frames.unwrap_or(Frames { origin: 0.0, spacing: 1.0 });
+        let (prefix, unit) = if ship.frames.is_some() { ("fr. ", "") } else { ("", " m") };
         let step = round_step((9.0 / self.scale / spacing).max(1.0));
         for tick in ((from - origin) / spacing / step).ceil() as i64..=((to - origin) / spacing / step).floor() as i64 {
             let at = along(origin + tick as f64 * step * spacing);
             sheet.line(Layer::Frames, at, at + point(0.0, 1.0), pen);
-            let prefix = if unit.is_empty() { "fr. " } else { "" };
+
             sheet.text(
                 Layer::Frames,
                 at + point(0.0, 1.0),
@@ -203,7 +184,7 @@ impl<'a> DeckPicture<'a> {
     pub fn findings<'f>(&self, sheet: &mut Sheet, findings: impl Iterator<Item = &'f Finding> + Clone) {
         let ids: BTreeSet<_> = findings.clone().flat_map(|finding| &finding.units).collect();
         let units = ids.into_iter().filter_map(|&id| self.deck.plan.unit_on(self.deck.deck, id));
-        let outlines = units.map(|unit| self.deck.vehicles[unit.lot].at(unit.pose).footprint().region());
+        let outlines = units.map(|unit| self.deck.profiles[unit.lot].at(unit.pose).footprint().region());
         sheet.shape(Layer::Findings, self.paths(outlines), None, Some(Pen::solid(RED, 0.3)));
         let regions = self.paths(findings.map(|finding| finding.region.clone()));
         sheet.shape(Layer::Findings, regions, Some(OFFENDING), Some(Pen::solid(RED, 0.15)));

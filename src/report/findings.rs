@@ -4,10 +4,9 @@ use itertools::Itertools;
 
 use super::json::Numbers;
 use super::table::row;
-use super::{Cell, Checked, Table};
-use crate::check::{Finding, NotChecked, Verdict};
-use crate::geometry::{Gaps, Side};
-use crate::model::{ClearanceOverrides, Plan, Rule};
+use super::{Cell, Checked, Table, gaps};
+use crate::check::{Finding, Missing, NotChecked, Rule, Verdict};
+use crate::model::{DeckIndex, Plan};
 
 /// A spreadsheet's cell holds 32,767 characters.
 const MOST_IDS_IN_A_CELL: usize = 1_500;
@@ -39,7 +38,7 @@ pub(super) fn provenance(checked: &Checked) -> String {
 fn counts(checked: &Checked) -> Table {
     let (plan, open) = (checked.plan(), checked.verdict.open().counts_by(|finding| (finding.deck, finding.rule)));
     let rules: Vec<Rule> = open.keys().map(|key| key.1).sorted().dedup().collect();
-    let row = |name: &str, deck: Option<Option<usize>>| {
+    let row = |name: &str, deck: Option<Option<DeckIndex>>| {
         let count = |rule: Option<Rule>| {
             let counted = open
                 .iter()
@@ -56,21 +55,6 @@ fn counts(checked: &Checked) -> Table {
     if open.is_empty() { table } else { table.with_total(row("All decks", None)) }
 }
 
-fn gaps(plan: &Plan) -> Table {
-    let of_lots = plan.lots.iter().map(|lot| (format!("Lot {}", lot.id), lot.clearances));
-    let parts = |(whose, own): (String, ClearanceOverrides)| {
-        let to = |what: &str, gaps: Option<Gaps>, overhead: Option<f64>| {
-            let sides = Side::ALL.map(|side| Cell::number(gaps.map(|gaps| gaps.on(side)), 3));
-            let cells = [row![&whose, what], sides.to_vec(), row![Cell::number(overhead, 3)]].concat();
-            (gaps.is_some() || overhead.is_some()).then_some(cells)
-        };
-        [to("cargo", own.cargo, None), to("structure", own.structure, None), to("deckhead", None, own.overhead)]
-    };
-    let rows = [("Plan".to_owned(), plan.clearances.into())].into_iter().chain(of_lots).flat_map(parts).flatten();
-    Table::new("Gaps used", ["For", "To", "Front (m)", "Rear (m)", "Left (m)", "Right (m)", "Above (m)"], rows)
-        .with_note("An intrusion up to 2 mm deep is no finding.")
-}
-
 fn waivers(checked: &Checked) -> Table {
     let plan = checked.plan();
     let rows = numbered(checked).filter_map(|(number, finding)| {
@@ -79,11 +63,21 @@ fn waivers(checked: &Checked) -> Table {
     Table::new("Waivers", ["No.", "Rule", "Deck", "Units", "Reason"], rows)
 }
 
+/// Like lots that lack the same are named together.
 fn not_checked(checked: &Checked) -> Table {
-    let rows = checked.verdict.not_checked.chunk_by(|a, b| a.rule == b.rule).flat_map(|group| {
-        let line = |some: &[NotChecked]| some.iter().map(|each| each.reason(checked.plan())).join("; ");
-        group.chunks(20).map(move |some| row![group[0].rule.title(), line(some)])
-    });
+    let (plan, like) = (checked.plan(), checked.inspection.like_cargo());
+    let mut rows = Vec::new();
+    for of_rule in checked.verdict.not_checked.chunk_by(|a, b| a.rule == b.rule) {
+        let first_of_its_kind = |each: &&NotChecked| match each.missing {
+            Missing::OfLot(lot, fact) => Missing::OfLot(like.lots(like.group_of(lot))[0], fact),
+            other => other,
+        };
+        let groups = of_rule.iter().into_group_map_by(first_of_its_kind).into_iter().sorted_by_key(|(kind, _)| *kind);
+        let reasons = groups.map(|(_, alike)| NotChecked::summary(&alike.into_iter().copied().collect_vec(), plan));
+        for some in &reasons.chunks(20) {
+            rows.push(row![of_rule[0].rule.title(), some.collect_vec().join("; ")]);
+        }
+    }
     Table::new("Not checked", ["Rule", "What is missing"], rows)
 }
 
@@ -109,32 +103,61 @@ fn list(checked: &Checked) -> Table {
 }
 
 /// For a spreadsheet: a column for each figure.
+#[derive(Default)]
+struct FigureRow {
+    number: Cell,
+    rule: Cell,
+    deck: Cell,
+    units: Cell,
+    lots: Cell,
+    with: Cell,
+    x: Cell,
+    y: Cell,
+    place: Cell,
+    area: Cell,
+    depth: Cell,
+    actual: Cell,
+    limit: Cell,
+    details: Cell,
+    waiver: Cell,
+}
+
+impl FigureRow {
+    const COLUMNS: &str = "number,rule,deck,units,lots,with,x,y,place,area,depth,actual,limit,details,waiver";
+
+    fn cells(self) -> Vec<Cell> {
+        let Self { number, rule, deck, units, lots, with, x, y, place, area, depth, actual, limit, details, waiver } =
+            self;
+        vec![number, rule, deck, units, lots, with, x, y, place, area, depth, actual, limit, details, waiver]
+    }
+}
+
 fn figures(checked: &Checked) -> Table {
     let plan = checked.plan();
     let rows = numbered(checked).map(|(number, finding)| {
         let at = finding.position(plan);
         let Numbers { area, depth, actual, required, limit, .. } = Numbers::of(finding);
         let ids = finding.units.iter().take(MOST_IDS_IN_A_CELL).join(" ");
-        row![
-            Cell::Code(number as i64),
-            finding.rule.key(),
-            deck_id(plan, finding),
-            ids + if finding.units.len() > MOST_IDS_IN_A_CELL { " …" } else { "" },
-            finding.lots(plan).map(|lot| &plan.lots[lot].id).join(" and "),
-            finding.with.as_ref(),
-            Cell::number(at.map(|at| at.x), 3),
-            Cell::number(at.map(|at| at.y), 3),
-            at.map(|at| plan.ship.station(at.x)),
-            Cell::number(area, 6),
-            Cell::number(depth, 3),
-            Cell::number(actual, 4),
-            Cell::number(required.or(limit), 4),
-            finding.details(plan),
-            finding.waived.as_ref(),
-        ]
+        let row = FigureRow {
+            number: Cell::Code(number as i64),
+            rule: finding.rule.key().into(),
+            deck: deck_id(plan, finding).into(),
+            units: (ids + if finding.units.len() > MOST_IDS_IN_A_CELL { " …" } else { "" }).into(),
+            lots: finding.lots(plan).map(|lot| &plan.lots[lot].id).join(" and ").into(),
+            with: finding.with.as_ref().into(),
+            x: Cell::number(at.map(|at| at.x), 3),
+            y: Cell::number(at.map(|at| at.y), 3),
+            place: at.map(|at| plan.ship.station(at.x)).into(),
+            area: Cell::number(area, 6),
+            depth: Cell::number(depth, 3),
+            actual: Cell::number(actual, 4),
+            limit: Cell::number(required.or(limit), 4),
+            details: finding.details(plan).into(),
+            waiver: finding.waived.as_ref().into(),
+        };
+        row.cells()
     });
-    let columns = "number,rule,deck,units,lots,with,x,y,place,area,depth,actual,limit,details,waiver";
-    Table::new("Findings", columns.split(','), rows)
+    Table::new("Findings", FigureRow::COLUMNS.split(','), rows)
 }
 
 pub(super) fn caveat(verdict: &Verdict) -> Option<&'static str> {
@@ -142,43 +165,36 @@ pub(super) fn caveat(verdict: &Verdict) -> Option<&'static str> {
 }
 
 pub(super) fn for_reading(checked: &Checked) -> [Table; 5] {
-    [counts(checked), list(checked), waivers(checked), not_checked(checked), gaps(checked.plan())]
+    [counts(checked), list(checked), waivers(checked), not_checked(checked), gaps::table(checked.plan())]
 }
 
 pub(super) fn workbook(checked: &Checked) -> Vec<Table> {
     let lines = [Some(checked.verdict.headline()), Some(provenance(checked)), caveat(&checked.verdict).map(Into::into)];
     let verdict = Table { title: "Verdict".into(), notes: lines.into_iter().flatten().collect(), ..counts(checked) };
-    vec![verdict, figures(checked), gaps(checked.plan()), waivers(checked), not_checked(checked)]
+    vec![verdict, figures(checked), gaps::table(checked.plan()), waivers(checked), not_checked(checked)]
 }
 
 /// The whole report as one table, whose first column says what each row is.
 pub(super) fn flat(checked: &Checked) -> Table {
     let (plan, findings) = (checked.plan(), figures(checked));
-    let line = |kind: &str, cells: Vec<(&str, Cell)>| {
-        let cell = |column: &String| {
-            cells.iter().find(|(name, _)| name == column).map_or(Cell::Empty, |(_, cell)| cell.clone())
-        };
-        row![kind].into_iter().chain(findings.columns.iter().map(cell)).collect::<Vec<_>>()
+    let line = |kind: &str, deck: Option<&String>, actual: Option<usize>, details: String| {
+        let figures =
+            FigureRow { deck: deck.into(), actual: actual.into(), details: details.into(), ..FigureRow::default() };
+        [row![kind], figures.cells()].concat()
     };
     let verdict =
         [Some(checked.verdict.headline()), caveat(&checked.verdict).map(Into::into)].into_iter().flatten().join(". ");
-    let mut rows = vec![line("verdict", vec![("details", verdict.into())])];
+    let mut rows = vec![line("verdict", None, None, verdict)];
     for ((deck, rule), count) in
         checked.verdict.open().counts_by(|finding| (finding.deck, finding.rule)).into_iter().sorted()
     {
         let deck = deck.map(|deck| &plan.ship.decks[deck].id);
-        rows.push(line("count", vec![("deck", deck.into()), ("actual", count.into()), ("details", rule.key().into())]));
+        rows.push(line("count", deck, Some(count), rule.key().into()));
     }
     rows.extend(findings.rows.iter().map(|cells| [row!["finding"], cells.clone()].concat()));
-    let gaps = gaps(plan);
-    rows.extend(gaps.rows.iter().map(|cells| {
-        let given = gaps.columns.iter().zip(cells).skip(2).filter(|(_, cell)| cell.is_number());
-        let sides =
-            given.map(|(side, gap)| format!("{} {gap} m", side.trim_end_matches(" (m)").to_lowercase())).join(", ");
-        line("gaps", vec![("details", format!("{} to {}: {sides}", cells[0], cells[1]).into())])
-    }));
+    rows.extend(gaps::used(plan).iter().map(|gaps| line("gaps", None, None, gaps.sentence())));
     rows.extend(checked.verdict.not_checked.iter().map(|unchecked| {
-        line("not_checked", vec![("details", format!("{}: {}", unchecked.rule.key(), unchecked.reason(plan)).into())])
+        line("not_checked", None, None, format!("{}: {}", unchecked.rule.key(), unchecked.reason(plan)))
     }));
     Table::new("Overlap report", ["kind".to_owned()].into_iter().chain(findings.columns.clone()), rows)
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::check::{Figures, Finding, Verdict};
+use crate::check::{Figures, Finding, Rule, Verdict};
 use crate::geometry::{Gaps, Side};
-use crate::model::{ClearanceOverrides, Plan, Rule};
+use crate::model::{ClearanceOverrides, Plan};
 use crate::wording::rounded;
 
 #[derive(Serialize)]

@@ -8,6 +8,7 @@ mod deck_picture;
 mod dxf;
 mod findings;
 mod fonts;
+mod gaps;
 mod html;
 mod json;
 mod labels;
@@ -32,13 +33,16 @@ pub use sheet::Sheet;
 pub use table::{Cell, Table};
 
 use crate::check::{Inspection, Verdict};
-use crate::model::Plan;
+use crate::model::{Leg, Plan};
 use crate::progress::{Cancelled, Progress};
 
 /// A kind of file, known by its extension.
 pub trait Format: Copy + 'static {
     /// The extension and the name of each, the usual one first.
     const ALL: &'static [(Self, &'static str, &'static str)];
+
+    /// Whether it is laid out on pages.
+    fn uses_paper(self) -> bool;
 
     fn of_path(path: &Path) -> Result<Self, UnknownFormat> {
         let extension = path.extension().unwrap_or_default();
@@ -74,6 +78,10 @@ impl Format for ReportFormat {
         (Self::Csv, "csv", "CSV"),
         (Self::Json, "json", "JSON"),
     ];
+
+    fn uses_paper(self) -> bool {
+        self == Self::Pdf
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,6 +103,10 @@ impl Format for ExportFormat {
         (Self::Xlsx, "xlsx", "Unit list, Excel workbook"),
         (Self::Csv, "csv", "Unit list, CSV"),
     ];
+
+    fn uses_paper(self) -> bool {
+        matches!(self, Self::Pdf | Self::Svg | Self::Png)
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -152,7 +164,7 @@ impl Checked {
     }
 
     /// The pages of the stow plan.
-    pub fn stow_sheets(&self, leg: Option<usize>, paper: Paper) -> Vec<Sheet> {
+    pub fn stow_sheets(&self, leg: Option<Leg>, paper: Paper) -> Vec<Sheet> {
         stow_sheets::StowPlan::new(self, leg, paper).all_sheets()
     }
 
@@ -175,7 +187,7 @@ impl Checked {
     pub fn export(
         &self,
         format: ExportFormat,
-        leg: Option<usize>,
+        leg: Option<Leg>,
         paper: Paper,
         progress: &Progress,
     ) -> Result<Output, ExportError> {

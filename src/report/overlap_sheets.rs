@@ -9,6 +9,7 @@ use super::sheet::{Fill, Font, GREY, INK, RED, Sheet};
 use super::{Checked, Paper, findings};
 use crate::check::{DeckView, Finding};
 use crate::geometry::{Bounds, Point, point};
+use crate::model::DeckIndex;
 use crate::wording::counted;
 
 const CARGO: Fill = Fill { colour: [0xd5, 0xe0, 0xea], hatch: None };
@@ -32,7 +33,7 @@ impl<'a> MarkedDeck<'a> {
         let ship = &checked.plan().ship;
         let whole = Bounds::around(ship.decks.iter().map(|deck| deck.outline.bounds()));
         let mut by_deck = findings::numbered(checked).into_group_map_by(|(_, finding)| finding.deck);
-        let marked = |index: usize| {
+        let marked = |index: DeckIndex| {
             let (deck, own) = (checked.inspection.deck(index), ship.decks[index].outline.bounds());
             let own = Bounds { min: point(whole.min.x, own.min.y), max: point(whole.max.x, own.max.y) };
             let window = own.join(deck.index().extent()).grown(0.015 * whole.size().x);
@@ -79,7 +80,7 @@ pub(super) fn close_up(checked: &Checked, finding: &Finding) -> Option<Sheet> {
     let window = Bounds::centred(subject.centre(), CLOSE_UP / scale);
     let (legs, mut around) = (finding.legs(deck.plan), Vec::new());
     deck.index().any(window, |unit| {
-        around.extend((!own.contains(&unit) && deck.body(unit).vehicle.legs.meet(legs)).then_some(unit));
+        around.extend((!own.contains(&unit) && deck.body(unit).profile.legs.meet(legs)).then_some(unit));
         around.len() >= MOST_IN_A_CLOSE_UP
     });
 

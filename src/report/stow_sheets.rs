@@ -8,26 +8,27 @@ use super::sheet::{Fill, Font, GREY, INK, Layer, Pen, RED, Sheet, WHITE};
 use super::table::row;
 use super::{Cell, Checked, Paper, Table, block_labels, findings, totals};
 use crate::geometry::{Bounds, Point, point};
-use crate::summary::{self, Block, ColourBy, Legend, Tally};
+use crate::model::{DeckIndex, Leg, Lot, LotIndex, PerDeck};
+use crate::summary::{self, Block, Class, ColourBy, Legend, Tally};
 use crate::wording::{counted, one_line};
 
 const MOST_LEGEND_ENTRIES: usize = 20;
 
 pub(super) struct StowPlan<'a> {
     checked: &'a Checked,
-    leg: Option<usize>,
+    leg: Option<Leg>,
     paper: Paper,
     legend: Legend,
-    tallies: Vec<Tally>,
-    blocks: Vec<Vec<Block>>,
+    tallies: PerDeck<Tally>,
+    blocks: PerDeck<Vec<Block>>,
     /// Of all decks.
     extent: Bounds,
 }
 
 impl<'a> StowPlan<'a> {
-    pub fn new(checked: &'a Checked, leg: Option<usize>, paper: Paper) -> Self {
+    pub fn new(checked: &'a Checked, leg: Option<Leg>, paper: Paper) -> Self {
         let (plan, inspection) = (checked.plan(), &checked.inspection);
-        let is_aboard = |lot: usize| inspection.vehicles()[lot].legs.show_on(leg);
+        let is_aboard = |lot: LotIndex| inspection.profiles()[lot].legs.show_on(leg);
         Self {
             legend: Legend::new(plan, ColourBy::usual(plan)),
             tallies: summary::by_deck(inspection, leg),
@@ -56,10 +57,10 @@ impl<'a> StowPlan<'a> {
 
     /// Where places are used twice, the sheet of all cargo shows one unit over another. These legs, each the last
     /// before a discharge, then show it all between them.
-    fn fullest_legs(&self) -> Vec<usize> {
-        let vehicles = self.checked.inspection.vehicles();
-        let shown = || self.blocks.iter().flatten().map(|block| vehicles[block.lot].legs);
-        let loadings = shown().map(|legs| legs.first).sorted().dedup().chain([usize::MAX]).tuple_windows();
+    fn fullest_legs(&self) -> Vec<Leg> {
+        let profiles = self.checked.inspection.profiles();
+        let shown = || self.blocks.iter().flatten().map(|block| profiles[block.lots[0]].legs);
+        let loadings = shown().map(|legs| legs.first).sorted().dedup().chain([Leg(usize::MAX)]).tuple_windows();
         let fullest = loadings.filter(|&(leg, next)| shown().any(|legs| (leg..next).contains(&legs.last)));
         let legs = fullest.map(|(leg, _)| leg).collect_vec();
         if self.leg.is_none() && legs.len() > 1 { legs } else { Vec::new() }
@@ -70,7 +71,7 @@ impl<'a> StowPlan<'a> {
     }
 
     /// The whole ship's length, and this deck's breadth.
-    fn window(&self, deck: usize) -> Bounds {
+    fn window(&self, deck: DeckIndex) -> Bounds {
         let own = self.checked.plan().ship.decks[deck].outline.bounds();
         Bounds { min: point(self.extent.min.x, own.min.y), max: point(self.extent.max.x, own.max.y) }
     }
@@ -113,16 +114,12 @@ impl<'a> StowPlan<'a> {
         self.title_block(&mut flow, "Stow plan");
         self.draw_legend(&mut flow);
         flow.table(&totals::voyage(&self.checked.inspection, self.leg));
-        let decks = totals::decks(&self.checked.inspection, self.leg).keeping(&["Deck", "Units", "Tonnes", "CEU"]);
-        let unweighed: usize = self.tallies.iter().map(|tally| tally.unweighed).sum();
-        let notes =
-            (unweighed > 0).then(|| format!("Tonnes leave out {} without a weight.", counted(unweighed, "unit")));
-        flow.table(&Table { notes: notes.into_iter().collect(), ..decks });
+        flow.table(&totals::decks_in_brief(&self.checked.inspection, self.leg));
         flow.table(&totals::electric(&self.checked.inspection, self.leg));
         flow.sheets
     }
 
-    fn deck_sheets(&self, deck: usize) -> Vec<Sheet> {
+    fn deck_sheets(&self, deck: DeckIndex) -> Vec<Sheet> {
         let (size, window) = (self.paper.on_its_side(), self.window(deck));
         let (unit, area) = (size.x / 420.0, Bounds { min: Point::splat(MARGIN), max: size - MARGIN });
         let scale = (area.size() * point(1.0, 0.45) / window.size()).min_element();
@@ -149,7 +146,7 @@ impl<'a> StowPlan<'a> {
         flow.sheets
     }
 
-    fn deck_facts(&self, deck: usize) -> Vec<String> {
+    fn deck_facts(&self, deck: DeckIndex) -> Vec<String> {
         let (own, tally) = (&self.checked.plan().ship.decks[deck], self.tallies[deck]);
         let height = self.checked.inspection.deck(deck).site().height_text();
         let settings = own.panels.iter().filter(|panel| panel.setting != 0).counts_by(|panel| &panel.position().id);
@@ -164,7 +161,7 @@ impl<'a> StowPlan<'a> {
             .collect()
     }
 
-    fn draw_deck(&self, sheet: &mut Sheet, deck: usize, corner: Point, scale: f64) -> DeckPicture<'_> {
+    fn draw_deck(&self, sheet: &mut Sheet, deck: DeckIndex, corner: Point, scale: f64) -> DeckPicture<'_> {
         let mut picture = DeckPicture::new(self.checked.inspection.deck(deck), self.window(deck), corner, scale);
         picture.structure(sheet);
         picture.hold_lines(sheet);
@@ -176,10 +173,10 @@ impl<'a> StowPlan<'a> {
         picture
     }
 
-    fn block_table(&self, deck: usize) -> Table {
+    fn block_table(&self, deck: DeckIndex) -> Table {
         let (plan, view) = (self.checked.plan(), self.checked.inspection.deck(deck));
         let rows = self.blocks[deck].iter().zip(1_usize..).map(|(block, number)| {
-            let (lot, ends) = (&plan.lots[block.lot], [block.bounds.min.x, block.bounds.max.x]);
+            let (lot, ends) = (&plan.lots[block.lots[0]], [block.bounds.min.x, block.bounds.max.x]);
             let poses = || block.units.iter().map(|&unit| view.units[unit].pose);
             let holds = poses()
                 .filter_map(|pose| plan.ship.hold_at(pose.at.x))
@@ -195,10 +192,10 @@ impl<'a> StowPlan<'a> {
             row![
                 number,
                 lot.route(),
-                &lot.id,
-                lot.name.as_ref(),
+                if block.lots.len() == 1 { lot.id.clone() } else { counted(block.lots.len(), "lot") },
+                (lot.name.is_some() || block.lots.len() > 1).then(|| Lot::common_title(plan, &block.lots)),
                 block.units.len(),
-                Cell::number(lot.weight.map(|weight| weight * block.units.len() as f64), 1),
+                Cell::number(block.tonnes, 1),
                 holds,
                 ends.iter().filter_map(|&x| plan.ship.frame_at(x)).join(" to "),
                 format!("{:.1} to {:.1}", ends[0], ends[1]),
@@ -259,10 +256,11 @@ impl<'a> StowPlan<'a> {
             swatch
         };
         flow.heading(self.legend.by.name());
-        let used = self.blocks.iter().flatten().map(|block| self.legend.of_lot[block.lot]).sorted().dedup();
+        let used = self.blocks.iter().flatten().map(|block| self.legend.of_lot[block.lots[0]]).sorted().dedup();
         for entry in used.take(MOST_LEGEND_ENTRIES) {
             let name = &self.legend.entries[entry].name;
-            let long_name = plan.port_index(name).and_then(|port| plan.ports[port].name.as_deref()).unwrap_or_default();
+            let port = if let Class::Port(id) = &self.legend.entries[entry].class { plan.port_index(id) } else { None };
+            let long_name = port.and_then(|port| plan.ports[port].name.as_deref()).unwrap_or_default();
             key(flow, &format!("{name} {long_name}"), Some(cargo_fill(&self.legend, entry)), outline);
         }
         flow.y += 1.5;

@@ -1,8 +1,9 @@
 use crate::wording::{one_line, rounded_sum, thousands};
 
 /// Text stays text and numbers stay numbers, in whatever form a table is written.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Cell {
+    #[default]
     Empty,
     Text(String),
     /// With the decimals that are shown.
@@ -104,20 +105,6 @@ impl Table {
     pub(super) fn with_note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
-    }
-
-    /// With only the named columns.
-    pub(super) fn keeping(&self, names: &[&str]) -> Self {
-        let kept: Vec<_> =
-            names.iter().filter_map(|name| self.columns.iter().position(|column| column == name)).collect();
-        let pick = |row: &Vec<Cell>| kept.iter().map(|&column| row[column].clone()).collect();
-        Self {
-            title: self.title.clone(),
-            columns: kept.iter().map(|&column| self.columns[column].clone()).collect(),
-            rows: self.rows.iter().map(pick).collect(),
-            total: self.total.as_ref().map(pick),
-            notes: self.notes.clone(),
-        }
     }
 
     pub fn all_rows(&self) -> impl Iterator<Item = &Vec<Cell>> {

@@ -6,14 +6,14 @@ use super::table::row;
 use super::{Cell, Table};
 use crate::check::Inspection;
 use crate::fill::NoRoom;
-use crate::model::{Plan, Port, Stowed};
+use crate::model::{Leg, Legs, LotIndex, PerDeck, Placement, Plan, Port, PortIndex};
 use crate::summary::{self, LotTotal, Tally};
-use crate::wording::{sentence, square_metres};
+use crate::wording::{counted, metres, sentence, square_metres};
 
 const AXES: &str = "x and LCG are metres forward of the stern; y and TCG metres to port of the centreline; \
                     VCG metres above the keel. Headings are degrees counter-clockwise from the bow.";
 
-pub(super) fn workbook(inspection: &Inspection, leg: Option<usize>) -> Vec<Table> {
+pub(super) fn workbook(inspection: &Inspection, leg: Option<Leg>) -> Vec<Table> {
     vec![
         unit_list(inspection, leg),
         weights(inspection),
@@ -23,10 +23,10 @@ pub(super) fn workbook(inspection: &Inspection, leg: Option<usize>) -> Vec<Table
     ]
 }
 
-pub fn unit_list(inspection: &Inspection, leg: Option<usize>) -> Table {
+pub fn unit_list(inspection: &Inspection, leg: Option<Leg>) -> Table {
     let plan = inspection.plan();
-    let aboard = plan.units().filter(|stowed| inspection.vehicles()[stowed.unit.lot].legs.show_on(leg));
-    let rows = aboard.sorted_by_key(|stowed| stowed.unit.id).map(|Stowed { deck, unit }| {
+    let aboard = plan.units().filter(|placement| inspection.profiles()[placement.unit.lot].legs.show_on(leg));
+    let rows = aboard.sorted_by_key(|placement| placement.unit.id).map(|Placement { deck, unit }| {
         let (lot, at) = (&plan.lots[unit.lot], unit.pose.at);
         row![
             Cell::Code(unit.id.0 as i64),
@@ -79,24 +79,39 @@ fn tally_table(title: &str, heads: &[&str], rows: Vec<Vec<Cell>>) -> Table {
 }
 
 /// A row for each deck, top first, and a last one for the ship.
-fn deck_rows(inspection: &Inspection, leg: Option<usize>) -> Vec<Vec<Cell>> {
+fn deck_rows(inspection: &Inspection, leg: Option<Leg>) -> Vec<Vec<Cell>> {
     let (ship, tallies) = (&inspection.plan().ship, summary::by_deck(inspection, leg));
     let decks = ship.decks_from_top().into_iter().map(|deck| (ship.decks[deck].id.as_str(), tallies[deck]));
     let all = decks.chain([("All decks", tallies.iter().copied().sum())]);
     all.map(|(name, tally)| [row![name], tally_cells(&tally)].concat()).collect()
 }
 
-pub fn decks(inspection: &Inspection, leg: Option<usize>) -> Table {
+pub fn decks(inspection: &Inspection, leg: Option<Leg>) -> Table {
     let mut table = tally_table("Decks", &["Deck"], deck_rows(inspection, leg));
     table.total = table.rows.pop();
     table
 }
 
+/// The few columns that fit beside a drawing.
+pub(super) fn decks_in_brief(inspection: &Inspection, leg: Option<Leg>) -> Table {
+    let (ship, tallies) = (&inspection.plan().ship, summary::by_deck(inspection, leg));
+    let row =
+        |name: &str, tally: Tally| row![name, tally.units, Cell::number(tally.tonnes, 1), Cell::number(tally.ceu, 0)];
+    let rows = ship.decks_from_top().into_iter().map(|deck| row(&ship.decks[deck].id, tallies[deck]));
+    let all: Tally = tallies.iter().copied().sum();
+    let table = Table::new("Decks", ["Deck", "Units", "Tonnes", "CEU"], rows).with_total(row("All decks", all));
+    match all.unweighed {
+        0 => table,
+        units => table.with_note(format!("Tonnes leave out {} without a weight.", counted(units, "unit"))),
+    }
+}
+
 /// The arrival at the first port counts only if there is cargo aboard for it.
-fn legs(inspection: &Inspection) -> impl Iterator<Item = usize> {
+fn legs(inspection: &Inspection) -> impl Iterator<Item = Leg> {
     let plan = inspection.plan();
-    let arrives_loaded = plan.units().any(|stowed| inspection.vehicles()[stowed.unit.lot].legs.first == 0);
-    usize::from(!arrives_loaded && !plan.ports.is_empty())..=plan.ports.len()
+    let arrives_loaded =
+        plan.units().any(|placement| inspection.profiles()[placement.unit.lot].legs.first == Leg::FIRST);
+    plan.all_legs().iter().skip(usize::from(!arrives_loaded && !plan.ports.is_empty()))
 }
 
 pub fn departures(inspection: &Inspection) -> Table {
@@ -116,26 +131,28 @@ fn weights(inspection: &Inspection) -> Table {
     tally_table("Weights and centres", &["Departure", "Deck"], rows.collect())
 }
 
-pub fn electric(inspection: &Inspection, leg: Option<usize>) -> Table {
+pub fn electric(inspection: &Inspection, leg: Option<Leg>) -> Table {
     let (ship, groups) = (&inspection.plan().ship, summary::electric_by_hold(inspection, leg));
     let row = |deck: &str, hold: &str, tally: Tally| row![deck, hold, tally.units, Cell::number(tally.tonnes, 1)];
-    let rows = groups.iter().rev().map(|(&(deck, hold), &tally)| row(&ship.decks[deck].id, hold, tally));
+    let rows = groups
+        .iter()
+        .rev()
+        .map(|(place, &tally)| row(&ship.decks[place.deck].id, place.hold.unwrap_or_default(), tally));
     let total = row("All decks", "", groups.values().copied().sum());
     let table = Table::new("Electric vehicles", ["Deck", "Hold", "Units", "Tonnes"], rows).with_total(total);
     match summary::by_deck(inspection, leg).into_iter().sum::<Tally>().of_unknown_power {
         0 => table,
-        units => table.with_note(format!(
-            "No power type is given for {}, so there may be more.",
-            crate::wording::counted(units, "unit")
-        )),
+        units => {
+            table.with_note(format!("No power type is given for {}, so there may be more.", counted(units, "unit")))
+        }
     }
 }
 
 pub fn lots(inspection: &Inspection) -> Table {
     let plan = inspection.plan();
     let totals = summary::lot_totals(plan);
-    let tonnes = |lot: usize| plan.lots[lot].weight.map(|weight| weight * totals[lot].placed as f64);
-    let rows = plan.lots.iter().zip(&totals).enumerate().map(|(index, (lot, total))| {
+    let tonnes = |lot: LotIndex| plan.lots[lot].weight.map(|weight| weight * totals[lot].placed as f64);
+    let rows = plan.lots.iter_enumerated().zip(&totals).map(|((index, lot), total)| {
         let extra = Some(total.extra()).filter(|&extra| extra > 0);
         row![
             &lot.id,
@@ -157,30 +174,33 @@ pub fn lots(inspection: &Inspection) -> Table {
         sum(|total| total.placed),
         sum(LotTotal::left),
         sum(LotTotal::extra),
-        Cell::number((0..totals.len()).filter_map(tonnes).sum::<f64>(), 1),
+        Cell::number(totals.keys().filter_map(tonnes).sum::<f64>(), 1),
     ];
     let columns = ["Lot", "Name", "Ports", "Booked", "Placed", "Left", "Not booked", "Tonnes placed"];
     Table::new("Lots", columns, rows).with_total(total).with_note("Booked + not booked = placed + left.")
 }
 
 /// Units from each load port to each discharge port.
-pub fn voyage(inspection: &Inspection, leg: Option<usize>) -> Table {
+pub fn voyage(inspection: &Inspection, leg: Option<Leg>) -> Table {
     let (plan, cells) = (inspection.plan(), summary::load_by_discharge(inspection, leg));
-    let name = |port: Option<usize>| port.map_or("–", |port| Port::short_code(&plan.ports[port].id));
-    let discharges: Vec<_> = cells.keys().map(|key| key.1).sorted().dedup().collect();
-    let row = |title: &str, load: Option<Option<usize>>| {
-        let from_here = || cells.iter().filter(move |(key, _)| load.is_none_or(|load| key.0 == load));
-        let units = |to| from_here().filter(|(key, _)| key.1 == to).map(|(_, tally)| tally.units).sum1::<usize>();
+    let name = |port: Option<PortIndex>| port.map_or("–", |port| Port::short_code(&plan.ports[port].id));
+    let discharge = |legs: &Legs| legs.discharge_port(plan.ports.len());
+    let discharges: Vec<_> = cells.keys().map(discharge).sorted().dedup().collect();
+    let row = |title: &str, is_counted: &dyn Fn(&Legs) -> bool| {
+        let from_here = || cells.iter().filter(|(legs, _)| is_counted(legs));
+        let units =
+            |to| from_here().filter(|(legs, _)| discharge(legs) == to).map(|(_, tally)| tally.units).sum1::<usize>();
         let all: Tally = from_here().map(|(_, tally)| *tally).sum();
         let between = discharges.iter().map(|&to| Cell::from(units(to)));
         row![title].into_iter().chain(between).chain(row![all.units, Cell::number(all.tonnes, 1)]).collect()
     };
-    let rows = cells.keys().map(|key| key.0).dedup().map(|load| row(name(load), Some(load)));
+    let loads = cells.keys().map(|legs| legs.load_port()).dedup();
+    let rows = loads.map(|load| row(name(load), &|legs| legs.load_port() == load));
     let columns = ["From / to"].into_iter().chain(discharges.iter().map(|&to| name(to))).chain(["Units", "Tonnes"]);
-    Table::new("Load by discharge", columns, rows).with_total(row("All", None))
+    Table::new("Load by discharge", columns, rows).with_total(row("All", &|_| true))
 }
 
-pub fn room(inspection: &Inspection, leg: Option<usize>) -> Table {
+pub fn room(inspection: &Inspection, leg: Option<Leg>) -> Table {
     let bands = summary::height_bands(inspection, leg);
     let rows = bands.iter().map(|band| {
         let figures = [
@@ -190,14 +210,15 @@ pub fn room(inspection: &Inspection, leg: Option<usize>) -> Table {
             Some(band.tonnes_needed),
             band.tonnes_free,
         ];
-        [row![&band.name, band.units_left], figures.map(|figure| Cell::number(figure, 0)).to_vec()].concat()
+        let name = if band.headroom > 0.0 { format!("up to {}", metres(band.headroom)) } else { "no height".into() };
+        [row![name, band.units_left], figures.map(|figure| Cell::number(figure, 0)).to_vec()].concat()
     });
     let columns = ["Headroom", "Units left", "Needed (m²)", "Free (m²)", "Spare (m²)", "Needed (t)", "Free (t)"];
     let short = bands.iter().filter(|band| band.area_spare < 0.0 && band.units_left > 0);
     let answer = match short.min_by(|a, b| a.area_spare.total_cmp(&b.area_spare)) {
         Some(band) => format!(
             "Cargo in the band up to {} and all taller cargo is {} short with the panels as they are set.",
-            band.name.trim_start_matches("up to "),
+            metres(band.headroom),
             square_metres(-band.area_spare)
         ),
         None => {
@@ -210,7 +231,7 @@ pub fn room(inspection: &Inspection, leg: Option<usize>) -> Table {
 }
 
 /// From the count, or the reason for none, of each of the ship's decks.
-pub fn room_for(plan: &Plan, decks: Vec<Result<usize, NoRoom>>) -> Table {
+pub fn room_for(plan: &Plan, decks: PerDeck<Result<usize, NoRoom>>) -> Table {
     let rows = plan.ship.decks_from_top().into_iter().map(|deck| {
         row![&plan.ship.decks[deck].id, decks[deck].clone().unwrap_or(0), decks[deck].as_ref().err().map(sentence)]
     });

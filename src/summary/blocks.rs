@@ -1,16 +1,22 @@
-//! Units of one lot that stand together.
+//! Units of like cargo that stand together.
 
-use crate::check::{DeckView, Vehicle};
+use itertools::Itertools;
+
+use crate::check::{DeckView, Profile};
 use crate::geometry::{Bounds, Grid, Point};
-use crate::model::Plan;
+use crate::model::{Lot, LotIndex, Plan};
 use crate::wording::{one_line, tonnes};
 
 /// Units this much further apart than their gaps require are still of one block, so a row of pillars splits none.
 const SLACK: f64 = 1.2;
 
+/// Like cargo that stands together on one deck.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
-    pub lot: usize,
+    /// Its lots, in order. Most blocks have one, and all have the ports and the power of the first.
+    pub lots: Vec<LotIndex>,
+    /// `None` if a lot has no weight.
+    pub tonnes: Option<f64>,
     /// By index on the deck.
     pub units: Vec<usize>,
     pub bounds: Bounds,
@@ -21,22 +27,23 @@ pub struct Block {
 impl Block {
     /// From the fullest, "BRV/BAL 212 Hatchback 275.6 t", to the count alone.
     pub fn labels(&self, plan: &Plan) -> [String; 3] {
-        let (lot, count) = (&plan.lots[self.lot], self.units.len());
-        let weight = lot.weight.map(|weight| tonnes(weight * count as f64).replace(' ', "\u{A0}")).unwrap_or_default();
+        let count = self.units.len();
+        let title = Lot::common_title(plan, &self.lots);
+        let weight = self.tonnes.map(|weight| tonnes(weight).replace(' ', "\u{A0}")).unwrap_or_default();
         // "10 40 ft trailer" would read as one number.
-        let times = if lot.title().starts_with(|letter: char| letter.is_ascii_digit()) { " ×" } else { "" };
-        let short = format!("{} {count}{times} {}", lot.route(), lot.title());
+        let times = if title.starts_with(|letter: char| letter.is_ascii_digit()) { " ×" } else { "" };
+        let short = format!("{} {count}{times} {title}", plan.lots[self.lots[0]].route());
         let comma =
-            if short.ends_with(|letter: char| letter.is_ascii_digit()) && lot.weight.is_some() { "," } else { "" };
+            if short.ends_with(|letter: char| letter.is_ascii_digit()) && self.tonnes.is_some() { "," } else { "" };
         [format!("{short}{comma} {weight}"), short, count.to_string()].map(|label| one_line(label.trim()))
     }
 }
 
 /// Largest first.
-pub fn blocks(deck: DeckView, lot_is_shown: impl Fn(usize) -> bool) -> Vec<Block> {
-    let mut taken = vec![false; deck.units.len()];
+pub fn blocks(deck: DeckView, lot_is_shown: impl Fn(LotIndex) -> bool) -> Vec<Block> {
+    let mut taken: Vec<_> = deck.units.iter().map(|unit| !lot_is_shown(unit.lot)).collect();
     let mut blocks = Vec::new();
-    for seed in (0..deck.units.len()).filter(|&unit| lot_is_shown(deck.units[unit].lot)) {
+    for seed in 0..deck.units.len() {
         if !taken[seed] {
             blocks.push(grow(deck, seed, &mut taken));
         }
@@ -53,11 +60,11 @@ pub fn block_around(deck: DeckView, unit: usize) -> Block {
 pub fn cluster(
     index: &Grid,
     seed: usize,
-    vehicle: &Vehicle,
+    profile: &Profile,
     taken: &mut [bool],
     is_alike: impl Fn(usize) -> bool,
 ) -> Vec<usize> {
-    let reach = vehicle.clearances.cargo.widest() + SLACK;
+    let reach = profile.clearances.cargo.widest() + SLACK;
     let (mut units, mut next) = (Vec::from_iter((!std::mem::replace(&mut taken[seed], true)).then_some(seed)), 0);
     // In a heap, each unit would find all the others again; one search for each spot is enough.
     let mut searched = rustc_hash::FxHashSet::default();
@@ -78,10 +85,13 @@ pub fn cluster(
 
 fn grow(deck: DeckView, seed: usize, taken: &mut [bool]) -> Block {
     let lot = deck.units[seed].lot;
-    let units = cluster(deck.index(), seed, &deck.vehicles[lot], taken, |other| deck.units[other].lot == lot);
+    let is_alike = |other: usize| deck.like.group_of(deck.units[other].lot) == deck.like.group_of(lot);
+    let units = cluster(deck.index(), seed, &deck.profiles[lot], taken, is_alike);
     let centres = || units.iter().map(|&unit| deck.units[unit].pose.at);
     let middle = centres().sum::<Point>() / units.len() as f64;
     let heart = centres().min_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));
     let bounds = Bounds::around(units.iter().map(|&unit| deck.index().bounds(unit)));
-    Block { lot, bounds, heart: heart.unwrap_or(middle), units }
+    let lots = units.iter().map(|&unit| deck.units[unit].lot).sorted().dedup().collect();
+    let tonnes = units.iter().map(|&unit| deck.plan.lots[deck.units[unit].lot].weight).sum();
+    Block { lots, tonnes, bounds, heart: heart.unwrap_or(middle), units }
 }

@@ -7,10 +7,12 @@ use itertools::Itertools;
 use super::lot_totals;
 use crate::check::{Inspection, Site};
 use crate::geometry::Region;
+use crate::model::{Leg, LotIndex};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct HeightBand {
-    pub name: String,
+    /// What its tallest unit needs. 0 for cargo with no height.
+    pub headroom: f64,
     /// Booked units not yet placed whose headroom falls in the band.
     pub units_left: usize,
     pub area_needed: f64,
@@ -25,29 +27,25 @@ pub struct HeightBand {
 
 /// Lots that the same places are tall enough for make a band. Tallest first, with the panels as they are set.
 /// With no leg, all of the voyage's cargo counts at once.
-pub fn height_bands(inspection: &Inspection, leg: Option<usize>) -> Vec<HeightBand> {
-    let (plan, vehicles) = (inspection.plan(), inspection.vehicles());
-    let band_of = |lot: &usize| {
-        let headroom = vehicles[*lot].headroom;
+pub fn height_bands(inspection: &Inspection, leg: Option<Leg>) -> Vec<HeightBand> {
+    let (plan, profiles) = (inspection.plan(), inspection.profiles());
+    let band_of = |lot: &LotIndex| {
+        let headroom = profiles[*lot].headroom;
         (inspection.decks().map(|deck| deck.site().height_rank(headroom)).sum::<usize>(), headroom.is_some())
     };
-    let by_band = (0..plan.lots.len()).filter(|&lot| vehicles[lot].legs.show_on(leg)).into_group_map_by(band_of);
+    let by_band = plan.lots.keys().filter(|&lot| profiles[lot].legs.show_on(leg)).into_group_map_by(band_of);
     let totals = lot_totals(plan);
 
     let (mut bands, mut headrooms) = (Vec::new(), Vec::new());
     for (_, lots) in by_band.into_iter().sorted().rev() {
-        let headroom = lots.iter().filter_map(|&lot| vehicles[lot].headroom).fold(0.0, f64::max);
+        let headroom = lots.iter().filter_map(|&lot| profiles[lot].headroom).fold(0.0, f64::max);
         let left =
-            |figure: &dyn Fn(usize) -> f64| lots.iter().map(|&lot| totals[lot].left() as f64 * figure(lot)).sum();
+            |figure: &dyn Fn(LotIndex) -> f64| lots.iter().map(|&lot| totals[lot].left() as f64 * figure(lot)).sum();
         headrooms.push(headroom);
         bands.push(HeightBand {
-            name: if headroom > 0.0 {
-                format!("up to {}", crate::wording::metres(headroom))
-            } else {
-                "no height".into()
-            },
+            headroom,
             units_left: lots.iter().map(|&lot| totals[lot].left()).sum(),
-            area_needed: left(&|lot| vehicles[lot].slot_area),
+            area_needed: left(&|lot| profiles[lot].slot_area),
             tonnes_needed: left(&|lot| plan.lots[lot].weight.unwrap_or_default()),
             tonnes_free: Some(0.0),
             ..HeightBand::default()
@@ -56,10 +54,10 @@ pub fn height_bands(inspection: &Inspection, leg: Option<usize>) -> Vec<HeightBa
 
     for deck in inspection.decks() {
         let mut free = areas_by_headroom(deck.site(), &headrooms);
-        for unit in deck.units.iter().filter(|unit| vehicles[unit.lot].legs.show_on(leg)) {
+        for unit in deck.units.iter().filter(|unit| profiles[unit.lot].legs.show_on(leg)) {
             let room = deck.site().clear_height_at(unit.pose.at).unwrap_or(f64::INFINITY);
             if let Some(band) = headrooms.iter().position(|&headroom| headroom <= room + 1e-9) {
-                free[band] -= vehicles[unit.lot].slot_area;
+                free[band] -= profiles[unit.lot].slot_area;
             }
         }
         let max_load = plan.ship.decks[deck.deck].limits.max_load;

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::model::{Lot, Plan, Power};
+use crate::model::{CargoGroup, LikeCargo, Lot, LotIndex, PerLot, Plan, PortIndex, Power};
 
 /// Told apart by colour-blind eyes, and light enough for dark text. Red is kept for findings.
 const COLOURS: [[u8; 3]; 9] = [
@@ -49,48 +49,68 @@ impl ColourBy {
     }
 }
 
+/// What a legend entry stands for. It holds ids and not indexes, so it outlasts edits.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    Port(String),
+    /// By the id of the first of its like lots.
+    Cargo(String),
+    WeightBand(usize),
+    Power(Power),
+    NotGiven,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct LegendEntry {
+    pub class: Class,
     pub name: String,
     pub colour: [u8; 3],
 }
 
+/// The colour of each lot, and what the colours mean.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Legend {
     pub by: ColourBy,
     /// Only those that some lot has.
     pub entries: Vec<LegendEntry>,
     /// For each lot, its entry.
-    pub of_lot: Vec<usize>,
+    pub of_lot: PerLot<usize>,
 }
 
 impl Legend {
     pub fn new(plan: &Plan, by: ColourBy) -> Self {
-        // A class is an index into the ports, lots, weight bands or power types.
-        let class = |(index, lot): (usize, &Lot)| match by {
-            ColourBy::Discharge => plan.port_index(lot.discharge.as_ref()?),
-            ColourBy::Load => plan.port_index(lot.load.as_ref()?),
-            ColourBy::Lot => Some(index),
+        let like = LikeCargo::new(plan);
+        // A lot's place in the list of ports, groups, weight bands or power types.
+        let rank = |(index, lot): (LotIndex, &Lot)| match by {
+            ColourBy::Discharge => plan.port_index(lot.discharge.as_ref()?).map(usize::from),
+            ColourBy::Load => plan.port_index(lot.load.as_ref()?).map(usize::from),
+            ColourBy::Lot => Some(like.group_of(index).0),
             ColourBy::Weight => lot.weight.and_then(|weight| WEIGHT_BANDS.iter().position(|band| weight <= band.0)),
             ColourBy::Power => lot.power.map(|power| power as usize),
         };
-        let classes: Vec<_> = plan.lots.iter().enumerate().map(|lot| class(lot).unwrap_or(usize::MAX)).collect();
-        let used: Vec<_> = classes.iter().copied().sorted().dedup().collect();
-        let entry = |(rank, &class): (usize, &usize)| {
-            let (name, colour) = match by {
-                _ if class == usize::MAX => ("Not given".into(), UNKNOWN),
-                ColourBy::Discharge | ColourBy::Load => (plan.ports[class].id.clone(), COLOURS[rank % COLOURS.len()]),
-                ColourBy::Lot => (plan.lots[class].full_title(), COLOURS[class % COLOURS.len()]),
-                ColourBy::Weight => (WEIGHT_BANDS[class].1.into(), WEIGHT_BANDS[class].2),
-                ColourBy::Power => (Power::ALL[class].name().into(), COLOURS[class]),
+        let ranks: Vec<_> = plan.lots.iter_enumerated().map(|lot| rank(lot).unwrap_or(usize::MAX)).collect();
+        let used: Vec<_> = ranks.iter().copied().sorted().dedup().collect();
+        let entry = |(number, &rank): (usize, &usize)| {
+            let (class, name, colour) = match by {
+                _ if rank == usize::MAX => (Class::NotGiven, "Not given".into(), UNKNOWN),
+                ColourBy::Discharge | ColourBy::Load => {
+                    let id = &plan.ports[PortIndex(rank)].id;
+                    (Class::Port(id.clone()), id.clone(), COLOURS[number % COLOURS.len()])
+                }
+                ColourBy::Lot => {
+                    let first = &plan.lots[like.lots(CargoGroup(rank))[0]];
+                    (Class::Cargo(first.id.clone()), like.title(plan, CargoGroup(rank)), COLOURS[rank % COLOURS.len()])
+                }
+                ColourBy::Weight => (Class::WeightBand(rank), WEIGHT_BANDS[rank].1.into(), WEIGHT_BANDS[rank].2),
+                ColourBy::Power => (Class::Power(Power::ALL[rank]), Power::ALL[rank].name().into(), COLOURS[rank]),
             };
-            LegendEntry { name, colour }
+            LegendEntry { class, name, colour }
         };
-        let of_lot = classes.iter().map(|class| used.partition_point(|other| other < class)).collect();
+        let of_lot = ranks.iter().map(|rank| used.partition_point(|other| other < rank)).collect();
         Self { by, entries: used.iter().enumerate().map(entry).collect(), of_lot }
     }
 
-    pub fn entry(&self, lot: usize) -> &LegendEntry {
+    pub fn entry(&self, lot: LotIndex) -> &LegendEntry {
         &self.entries[self.of_lot[lot]]
     }
 }

@@ -2,10 +2,12 @@
 
 mod blocks;
 mod capacity;
+mod deck_parts;
 mod legend;
 mod totals;
 
 pub use blocks::{Block, block_around, blocks, cluster};
 pub use capacity::{HeightBand, height_bands};
-pub use legend::{ColourBy, Legend, LegendEntry};
-pub use totals::{Centres, LotTotal, Tally, by_deck, electric_by_hold, load_by_discharge, lot_totals};
+pub use deck_parts::{DeckPart, PartName, Surface, deck_parts, hold_lines};
+pub use legend::{Class, ColourBy, Legend, LegendEntry};
+pub use totals::{Centres, DeckHold, LotTotal, Tally, by_deck, electric_by_hold, load_by_discharge, lot_totals};

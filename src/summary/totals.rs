@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use crate::check::Inspection;
 use crate::geometry::Point;
-use crate::model::{Lot, Plan, Power, Stowed};
+use crate::model::{DeckIndex, Leg, Legs, Lot, PerDeck, PerLot, Placement, Plan, Power};
 use crate::wording::thousands;
 
 /// The footprint of the RT43 reference car, which is one CEU.
@@ -41,11 +41,11 @@ pub struct Centres {
 impl Tally {
     pub const VERTICAL_NOTE: &str = "The vertical centre is an estimate: 40% of each unit's height above its deck.";
 
-    pub fn of(inspection: &Inspection, units: impl IntoIterator<Item = Stowed>) -> Self {
-        units.into_iter().map(|stowed| Self::of_unit(inspection, stowed)).sum()
+    pub fn of(inspection: &Inspection, units: impl IntoIterator<Item = Placement>) -> Self {
+        units.into_iter().map(|placement| Self::of_unit(inspection, placement)).sum()
     }
 
-    fn of_unit(inspection: &Inspection, Stowed { deck, unit }: Stowed) -> Self {
+    fn of_unit(inspection: &Inspection, Placement { deck, unit }: Placement) -> Self {
         let (plan, at) = (inspection.plan(), unit.pose.at);
         let lot = &plan.lots[unit.lot];
         let tonnes = lot.weight.unwrap_or_default();
@@ -54,7 +54,7 @@ impl Tally {
         Self {
             units: 1,
             tonnes,
-            area: inspection.vehicles()[unit.lot].slot_area,
+            area: inspection.profiles()[unit.lot].slot_area,
             ceu: lot.length * lot.width / CEU_AREA,
             electric: usize::from(lot.power == Some(Power::Electric)),
             of_unknown_power: usize::from(lot.power.is_none()),
@@ -114,50 +114,50 @@ impl std::iter::Sum for Tally {
 }
 
 /// The units aboard on a leg, or with `None` every unit of the voyage.
-fn aboard(inspection: &Inspection, leg: Option<usize>) -> impl Iterator<Item = Stowed> {
-    let is_aboard = move |stowed: &Stowed| inspection.vehicles()[stowed.unit.lot].legs.show_on(leg);
+fn aboard(inspection: &Inspection, leg: Option<Leg>) -> impl Iterator<Item = Placement> {
+    let is_aboard = move |placement: &Placement| inspection.profiles()[placement.unit.lot].legs.show_on(leg);
     inspection.plan().units().filter(is_aboard)
 }
 
 fn grouped<K: Ord>(
     inspection: &Inspection,
-    leg: Option<usize>,
-    key: impl Fn(Stowed, &Lot) -> Option<K>,
+    leg: Option<Leg>,
+    key: impl Fn(Placement, &Lot) -> Option<K>,
 ) -> BTreeMap<K, Tally> {
     let mut groups = BTreeMap::<K, Tally>::new();
-    for stowed in aboard(inspection, leg) {
-        if let Some(key) = key(stowed, &inspection.plan().lots[stowed.unit.lot]) {
-            *groups.entry(key).or_default() += Tally::of_unit(inspection, stowed);
+    for placement in aboard(inspection, leg) {
+        if let Some(key) = key(placement, &inspection.plan().lots[placement.unit.lot]) {
+            *groups.entry(key).or_default() += Tally::of_unit(inspection, placement);
         }
     }
     groups
 }
 
 /// One tally for each of the ship's decks.
-pub fn by_deck(inspection: &Inspection, leg: Option<usize>) -> Vec<Tally> {
-    let mut decks = vec![Tally::default(); inspection.plan().stow.len()];
-    aboard(inspection, leg).for_each(|stowed| decks[stowed.deck] += Tally::of_unit(inspection, stowed));
+pub fn by_deck(inspection: &Inspection, leg: Option<Leg>) -> PerDeck<Tally> {
+    let mut decks = inspection.plan().ship.per_deck(Tally::default());
+    aboard(inspection, leg).for_each(|placement| decks[placement.deck] += Tally::of_unit(inspection, placement));
     decks
 }
 
-/// By deck index and hold id, which is empty outside any hold.
-pub fn electric_by_hold(inspection: &Inspection, leg: Option<usize>) -> BTreeMap<(usize, &str), Tally> {
-    let hold = |x| inspection.plan().ship.hold_at(x).map_or("", |hold| hold.id.as_str());
-    grouped(inspection, leg, |Stowed { deck, unit }, lot| {
-        (lot.power == Some(Power::Electric)).then(|| (deck, hold(unit.pose.at.x)))
+/// The part of one deck that lies in one hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct DeckHold<'a> {
+    pub deck: DeckIndex,
+    /// The hold's id. `None` is outside any hold.
+    pub hold: Option<&'a str>,
+}
+
+pub fn electric_by_hold(inspection: &Inspection, leg: Option<Leg>) -> BTreeMap<DeckHold<'_>, Tally> {
+    let hold = |x| inspection.plan().ship.hold_at(x).map(|hold| hold.id.as_str());
+    grouped(inspection, leg, |Placement { deck, unit }, lot| {
+        (lot.power == Some(Power::Electric)).then(|| DeckHold { deck, hold: hold(unit.pose.at.x) })
     })
 }
 
-/// By the indexes of the load and the discharge port.
-pub fn load_by_discharge(
-    inspection: &Inspection,
-    leg: Option<usize>,
-) -> BTreeMap<(Option<usize>, Option<usize>), Tally> {
-    let ports = inspection.plan().ports.len();
-    grouped(inspection, leg, |stowed, _| {
-        let legs = inspection.vehicles()[stowed.unit.lot].legs;
-        Some((legs.first.checked_sub(1), (legs.last < ports).then_some(legs.last)))
-    })
+/// By the ports between which the units are aboard.
+pub fn load_by_discharge(inspection: &Inspection, leg: Option<Leg>) -> BTreeMap<Legs, Tally> {
+    grouped(inspection, leg, |placement, _| Some(inspection.profiles()[placement.unit.lot].legs))
 }
 
 /// Booked + extra = placed + left.
@@ -178,7 +178,7 @@ impl LotTotal {
     }
 }
 
-pub fn lot_totals(plan: &Plan) -> Vec<LotTotal> {
+pub fn lot_totals(plan: &Plan) -> PerLot<LotTotal> {
     let total = |(lot, placed): (&Lot, usize)| LotTotal { booked: lot.count.map(|count| count as usize), placed };
     plan.lots.iter().zip(plan.placed()).map(total).collect()
 }

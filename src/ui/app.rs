@@ -8,7 +8,7 @@ use super::dialogs::{self, Dialog};
 use super::jobs::Jobs;
 use super::panels::{self, Panels};
 use super::recovery::Recovery;
-use super::{Command, files, keys, start, theme};
+use super::{Command, keys, picker, start, theme};
 use crate::editor::{Aids, Editor, Notice, Revision};
 use crate::format::Origin;
 use crate::import::bookings::ColumnChoices;
@@ -27,7 +27,7 @@ pub(super) struct Settings {
 }
 
 /// How the open plan stands to the disk.
-pub(super) struct Document {
+pub(super) struct OpenPlan {
     /// The revision that it was opened at, which tells it from any plan opened later.
     pub id: Revision,
     pub origin: Option<Origin>,
@@ -40,7 +40,7 @@ pub struct App {
     /// On the start page it holds a blank plan.
     pub(super) editor: Editor,
     /// `None` on the start page.
-    pub(super) document: Option<Document>,
+    pub(super) document: Option<OpenPlan>,
     pub(super) canvas: Canvas,
     pub(super) panels: Panels,
     pub(super) dialogs: Vec<dialogs::Open>,
@@ -119,7 +119,7 @@ impl App {
     /// Replaces the open plan, without asking.
     pub fn show_plan(&mut self, editor: Editor, origin: Option<Origin>) {
         origin.iter().for_each(|origin| self.settings.remember(&origin.path));
-        self.document = Some(Document { id: editor.revision(), origin, saved: Some(editor.revision()) });
+        self.document = Some(OpenPlan { id: editor.revision(), origin, saved: Some(editor.revision()) });
         (self.editor, self.panels, self.notice) = (editor, Panels::default(), None);
         self.canvas.start_afresh();
         self.dialogs.retain(dialogs::Open::outlasts_plan);
@@ -141,7 +141,7 @@ impl App {
 
     pub(super) fn file_name(&self) -> String {
         let origin = self.document.as_ref().and_then(|document| document.origin.as_ref());
-        origin.map_or_else(|| "Untitled".into(), |origin| files::name_of(&origin.path))
+        origin.map_or_else(|| "Untitled".into(), |origin| picker::name_of(&origin.path))
     }
 
     /// One frame.

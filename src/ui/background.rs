@@ -9,38 +9,38 @@ use crate::check::Finding;
 use crate::check::route::{Roads, Route, blocked, ports_of, route};
 use crate::editor::{Editor, Revision, Tool};
 use crate::fill::Access;
-use crate::model::{Lot, Stowed};
+use crate::model::{Leg, Lot, LotIndex, PerLot, Placement, PortIndex};
 
 #[derive(Default)]
 pub(super) struct Background {
     blocked: Cached<Revision, Task<Option<Vec<Arc<Finding>>>>>,
     access: Cached<AccessKey, Task<Option<Arc<Access>>>>,
-    route: Cached<(Revision, Stowed, usize), Task<Route>>,
+    route: Cached<(Revision, Placement, PortIndex), Task<Route>>,
 }
 
-type AccessKey = (Revision, Same<Vec<Lot>>, usize);
+type AccessKey = (Revision, Same<PerLot<Lot>>, LotIndex);
 
 impl Background {
     /// The selected unit's way to the quay, and the port at which it is driven.
-    pub fn route(&self, editor: &Editor) -> Option<(usize, &Route)> {
+    pub fn route(&self, editor: &Editor) -> Option<(PortIndex, &Route)> {
         let key = Self::wanted_route(editor)?;
         Some((key.2, self.route.peek(&key)?.answer()?))
     }
 
-    fn wanted_route(editor: &Editor) -> Option<(Revision, Stowed, usize)> {
-        let (&[stowed], Tool::Select, None) = (&*editor.selection().units, editor.tool(), editor.carry()) else {
+    fn wanted_route(editor: &Editor) -> Option<(Revision, Placement, PortIndex)> {
+        let (&[placement], Tool::Select, None) = (&*editor.selection().units, editor.tool(), editor.carry()) else {
             return None;
         };
         let is_blocked_at = |port| {
             editor
                 .verdict()
-                .on_deck(stowed.deck)
+                .on_deck(placement.deck)
                 .iter()
-                .any(|f| f.port == Some(port) && f.units.contains(&stowed.unit.id))
+                .any(|f| f.port == Some(port) && f.units.contains(&placement.unit.id))
         };
         // Where it is blocked; or else at the port on show; or else where it is discharged.
-        let rank = |&port: &usize| (is_blocked_at(port), editor.filter().leg == Some(port + 1));
-        Some((editor.revision(), stowed, ports_of(editor.committed(), stowed.unit.lot).max_by_key(rank)?))
+        let rank = |&port: &PortIndex| (is_blocked_at(port), editor.filter().leg == Some(Leg::leaving(port)));
+        Some((editor.revision(), placement, ports_of(editor.committed(), placement.unit.lot).max_by_key(rank)?))
     }
 }
 
@@ -72,10 +72,10 @@ impl App {
             }
         }
         match Background::wanted_route(editor) {
-            Some(key @ (_, stowed, port)) => {
+            Some(key @ (_, placement, port)) => {
                 background.route.get(key, || {
                     let inspection = editor.committed().clone();
-                    jobs.task("Finding the route", move |_| route(&inspection, &Roads::default(), stowed, port))
+                    jobs.task("Finding the route", move |_| route(&inspection, &Roads::default(), placement, port))
                 });
             }
             None => background.route.clear(),

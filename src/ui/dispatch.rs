@@ -11,8 +11,6 @@ use crate::fill::move_clear;
 use crate::format;
 use crate::wording::counted;
 
-const MOVING_CLEAR: &str = "Moving clear";
-
 impl App {
     pub(super) fn can(&self, command: Command) -> bool {
         let (editor, selected) = (&self.editor, self.editor.selection().units.len());
@@ -27,13 +25,13 @@ impl App {
             Finish => false,
             _ if editor.gesture().is_dragging() => false,
             Delete | Arrange(Arrangement::Mirror) if edits_ship => editor.ship_state().part.is_some(),
-            StowAll => !self.jobs.is_running(dialogs::STOWING),
+            StowAll => !self.jobs.any_edit(),
             Redo => editor.redo_name().is_some(),
             Cut | Copy | Duplicate | Delete | SelectLot | SelectDeck | FitSelection | Arrange(_) | Repeat | Lock => {
                 selected > 0
             }
             NextFinding | PreviousFinding | SelectOffenders => !editor.verdict().findings.is_empty(),
-            MoveClear => !editor.verdict().is_clear() && !self.jobs.is_running(MOVING_CLEAR),
+            MoveClear => !editor.verdict().is_clear() && !self.jobs.any_edit(),
             Waive => self.current_finding().is_some(),
             PanelTool => editor.plan().ship.decks.iter().any(|deck| !deck.panels.is_empty()),
             _ => true,
@@ -83,8 +81,8 @@ impl App {
             Arrange(Arrangement::Mirror) if edits_ship => editor.mirror_part(),
             Delete => editor.return_to_quay(),
             SelectAll => editor.select_where(|_| true),
-            SelectLot => editor.select_alike(|stowed| stowed.unit.lot),
-            SelectDeck => editor.select_alike(|stowed| stowed.deck),
+            SelectLot => editor.select_alike(|placement| placement.unit.lot),
+            SelectDeck => editor.select_alike(|placement| placement.deck),
             SelectOffenders => editor.select(editor.offenders()),
             Find => self.ask(dialogs::Search::in_plan()),
             BackOut => editor.back_out(),
@@ -143,7 +141,10 @@ impl App {
     pub(super) fn paste(&mut self, text: String) {
         match format::parse_cargo(&text) {
             Ok(cargo) => self.editor.paste(cargo),
-            Err(_) if text.trim().contains('\n') && !text.starts_with("Cargo(") => self.import_pasted_rows(text),
+            Err(error) if format::is_cargo(&text) => {
+                self.tell(Notice::Refused(format!("The copied units cannot be read: {error}.")))
+            }
+            Err(_) if text.trim().contains('\n') => self.import_pasted_rows(text),
             Err(_) => self.tell(Notice::Refused(
                 "The clipboard holds neither units nor rows of a booking list with their header.".into(),
             )),
@@ -157,7 +158,7 @@ impl App {
         }
         let inspection = self.editor.committed().clone();
         let work = move |progress: &_| move_clear(&inspection, &offenders, progress);
-        self.jobs.start(MOVING_CLEAR, Kind::Edit(started_at), work, move |app, cleared| {
+        self.jobs.start("Moving clear", Kind::Edit(started_at), work, move |app, cleared| {
             cleared.into_iter().for_each(|cleared| app.editor.accept_cleared(started_at, cleared));
         });
     }

@@ -6,26 +6,13 @@ use egui::ViewportCommand;
 
 use super::App;
 use super::dialogs::Question;
-use super::imports::{LIST_EXTENSIONS, SCAN_EXTENSIONS};
 use super::jobs::Kind;
-use super::picker::Request;
+use super::picker::{Request, name_of};
 use crate::editor::{Editor, Notice};
 use crate::format::{self, DiskError, Document, Origin, ReadError};
 use crate::model::Plan;
 
 type Then = Box<dyn FnOnce(&mut App) + Send>;
-
-const UNSAVED: &str = "Save your changes?";
-
-pub(super) fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
-}
-
-impl Request {
-    pub(super) fn ron(title: &'static str, save_as: Option<String>) -> Self {
-        Self { title, kind: ("deckplan files", vec!["ron"]), save_as }
-    }
-}
 
 enum SaveFailure {
     ChangedOnDisk,
@@ -58,19 +45,6 @@ impl App {
         });
     }
 
-    pub(super) fn take_dropped_files(&mut self) {
-        let dropped = self.ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
-        if let Some(path) = dropped.filter(|_| self.dialogs.is_empty()) {
-            let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-            match extension.as_str() {
-                "dxf" => self.import_drawing(path),
-                known if self.document.is_some() && LIST_EXTENSIONS.contains(&known) => self.import_booking_list(path),
-                known if self.document.is_some() && SCAN_EXTENSIONS.contains(&known) => self.load_scan(path),
-                _ => self.open(path),
-            }
-        }
-    }
-
     /// Does something that ends the open plan, after asking about unsaved work.
     pub(super) fn once_saved(&mut self, then: Then) {
         if !self.has_unsaved_work() {
@@ -79,7 +53,7 @@ impl App {
         // Only one of the two answers can be given.
         let shared = std::rc::Rc::new(std::cell::Cell::new(Some(then)));
         let other = shared.clone();
-        let question = Question::new(UNSAVED, format!("{} has changes that are not saved.", self.file_name()))
+        let question = Question::about_unsaved_work(&self.file_name())
             .answer("Save", move |app| shared.take().into_iter().for_each(|then| app.save(then)))
             .answer("Don't save", move |app| other.take().into_iter().for_each(|then| then(app)));
         self.ask(question);
@@ -93,7 +67,7 @@ impl App {
         if self.jobs.any_of(Kind::Export) {
             return self.tell(Notice::Refused("An export is still being written. Wait for it, or cancel it.".into()));
         }
-        if !self.dialogs.iter().any(|open| open.dialog.title() == UNSAVED) {
+        if !self.dialogs.iter().any(|open| open.dialog.guards_work()) {
             self.once_saved(Box::new(|app| {
                 (app.may_close, app.document) = (true, None);
                 app.keep_for_recovery();

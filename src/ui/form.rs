@@ -5,7 +5,7 @@ use egui::{ComboBox, Id, Key, Response, TextEdit, Ui};
 use crate::geometry::{Gaps, Point, Side};
 use crate::import::bookings::in_thousands;
 use crate::import::{LengthUnit, Measure, WeightUnit};
-use crate::model::{Quantity, Ship};
+use crate::model::{DeckIndex, Dimension, Quantity, Ship};
 use crate::wording::{rounded, sentence};
 
 const NUMBER_WIDTH: f32 = 64.0;
@@ -17,6 +17,8 @@ pub(super) struct Form<'a> {
     /// Whether a value is handed on at each key, as a dialog wants, or only on leaving the field.
     is_live: bool,
     id: Id,
+    /// How many controls it has so far. A control is known by its place, since a label is only for people.
+    controls: u32,
 }
 
 /// Reads a decimal comma as a point.
@@ -36,8 +38,8 @@ fn without_thousands_marks(text: &str) -> String {
 fn parse_quantity(text: &str, quantity: Quantity) -> Result<Option<f64>, String> {
     let figure = text.trim().trim_end_matches(char::is_alphabetic);
     let size = match (quantity.unit, &text.trim()[figure.len()..]) {
-        ("m", unit) => LengthUnit::parse(unit).map(Measure::size),
-        ("t", unit) => WeightUnit::parse(unit).map(Measure::size),
+        (Dimension::Metres, unit) => LengthUnit::parse(unit).map(Measure::size),
+        (Dimension::Tonnes, unit) => WeightUnit::parse(unit).map(Measure::size),
         _ => None,
     };
     match size {
@@ -63,19 +65,24 @@ impl Form<'_> {
 
     fn lay_out(ui: &mut Ui, id: Id, is_live: bool, fields: impl FnOnce(&mut Form)) -> bool {
         let grid = egui::Grid::new(is_live.then_some(id)).num_columns(2).min_col_width(52.0).show(ui, |ui| {
-            let mut form = Form { id: ui.scope_id().with(id), ui, problem: None, is_live };
+            let mut form = Form { id: ui.scope_id().with(id), ui, problem: None, is_live, controls: 0 };
             fields(&mut form);
             form.problem
         });
         grid.inner.inspect(|problem| drop(ui.colored_label(ui.visuals().warn_fg_color, problem))).is_none()
     }
 
+    fn next_id(&mut self) -> Id {
+        self.controls += 1;
+        self.id.with(self.controls)
+    }
+
     /// A row with any controls beside its label.
     pub fn row<T>(&mut self, label: &str, controls: impl FnOnce(&mut Form) -> T) -> T {
         self.ui.label(label);
-        let (is_live, id, problem) = (self.is_live, self.id, self.problem.take());
+        let (is_live, id, problem) = (self.is_live, self.next_id(), self.problem.take());
         let row = self.ui.horizontal(|ui| {
-            let mut form = Form { ui, problem, is_live, id };
+            let mut form = Form { ui, problem, is_live, id, controls: 0 };
             (controls(&mut form), form.problem)
         });
         self.ui.end_row();
@@ -95,7 +102,7 @@ impl Form<'_> {
         width: f32,
         read: impl Fn(&str) -> Result<T, String>,
     ) -> Option<T> {
-        let id = self.id.with(name);
+        let id = self.next_id();
         let typed: Option<String> = self.ui.data(|data| data.get_temp(id));
         let mut text = typed.clone().unwrap_or(shown);
         let response = named(self.ui.add(TextEdit::singleline(&mut text).id(id).desired_width(width)), name);
@@ -140,7 +147,7 @@ impl Form<'_> {
     fn number_row(&mut self, label: &str, value: &mut Option<f64>, quantity: Quantity, optional: bool) -> bool {
         self.row(label, |form| {
             let is_set = form.bare_number(label, value, quantity, optional);
-            form.ui.weak(quantity.unit);
+            form.ui.weak(quantity.unit.symbol());
             is_set
         })
     }
@@ -171,10 +178,10 @@ impl Form<'_> {
         })
     }
 
-    /// Gives a field the keyboard while nothing else has it.
-    pub fn start_in(&mut self, label: &str) {
+    /// Gives the first field of the first row the keyboard while nothing else has it.
+    pub fn start_at_the_top(&mut self) {
         if self.ui.memory(|memory| memory.focused().is_none()) {
-            self.ui.memory_mut(|memory| memory.request_focus(self.id.with(label)));
+            self.ui.memory_mut(|memory| memory.request_focus(self.id.with(1_u32).with(1_u32)));
         }
     }
 
@@ -237,15 +244,18 @@ pub(super) fn choose<T: PartialEq>(
     let options: Vec<_> = options.into_iter().collect();
     let current = options.iter().find(|(option, _)| option == value).map(|(_, text)| text.clone()).unwrap_or_default();
     let list =
-        ComboBox::from_id_salt(name).selected_text(current).width(120.0).height(320.0).truncate().show_ui(ui, |ui| {
-            let mut chosen = None;
-            for (option, text) in options {
-                if ui.selectable_label(option == *value, text).clicked() {
-                    chosen = Some(option);
+        ComboBox::from_id_salt(ui.next_auto_id()).selected_text(current).width(120.0).height(320.0).truncate().show_ui(
+            ui,
+            |ui| {
+                let mut chosen = None;
+                for (option, text) in options {
+                    if ui.selectable_label(option == *value, text).clicked() {
+                        chosen = Some(option);
+                    }
                 }
-            }
-            chosen
-        });
+                chosen
+            },
+        );
     named(list.response, name);
     list.inner.flatten().map(|chosen| *value = chosen).is_some()
 }
@@ -289,7 +299,7 @@ pub(super) fn points_text(points: &[Point], between: &str) -> String {
 }
 
 /// The decks to choose from, the top one first.
-pub(super) fn deck_options(ship: &Ship) -> impl Iterator<Item = (usize, String)> {
+pub(super) fn deck_options(ship: &Ship) -> impl Iterator<Item = (DeckIndex, String)> {
     ship.decks_from_top().into_iter().map(|deck| (deck, ship.decks[deck].id.clone()))
 }
 

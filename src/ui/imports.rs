@@ -6,18 +6,31 @@ use std::sync::Arc;
 use super::App;
 use super::canvas::Scan;
 use super::dialogs::{ImportBookings, ImportDrawing, Question};
-use super::files::name_of;
 use super::jobs::Kind;
 use super::picker::Request;
+use super::picker::name_of;
 use crate::editor::Notice;
 use crate::format;
 use crate::import::bookings::List;
 use crate::import::drawing::Drawing;
 
-pub(super) const LIST_EXTENSIONS: [&str; 7] = ["csv", "xlsx", "xls", "ods", "txt", "tsv", "xlsm"];
-pub(super) const SCAN_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
+const LIST_EXTENSIONS: [&str; 7] = ["csv", "xlsx", "xls", "ods", "txt", "tsv", "xlsm"];
+const SCAN_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
 
 impl App {
+    pub(super) fn take_dropped_files(&mut self) {
+        let dropped = self.ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped.filter(|_| self.dialogs.is_empty()) {
+            let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            match extension.as_str() {
+                "dxf" => self.import_drawing(path),
+                known if self.document.is_some() && LIST_EXTENSIONS.contains(&known) => self.import_booking_list(path),
+                known if self.document.is_some() && SCAN_EXTENSIONS.contains(&known) => self.load_scan(path),
+                _ => self.open(path),
+            }
+        }
+    }
+
     /// Reads a file off the UI thread. `then` is not called if another plan has been opened meanwhile.
     fn read_file<T: Send + 'static, E: std::fmt::Display>(
         &mut self,

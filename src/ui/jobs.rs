@@ -23,6 +23,7 @@ impl Mailbox {
     }
 }
 
+/// How a job stands to the window.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     /// Its progress is shown, and the planner may cancel it.
@@ -90,8 +91,9 @@ impl Jobs {
         self.running.iter().any(|job| job.kind == kind)
     }
 
-    pub fn is_running(&self, label: &str) -> bool {
-        self.running.iter().any(|job| job.label == label)
+    /// Whether some job is about to edit the plan. A second would only outdate it.
+    pub fn any_edit(&self) -> bool {
+        self.running.iter().any(|job| matches!(job.kind, Kind::Edit(_)))
     }
 
     /// Runs `work` on another thread, and then `finish` on this one, unless it has been cancelled.
@@ -180,7 +182,7 @@ mod tests {
         assert!(progress.go_on().is_ok());
         app.editor.change("Rename", |plan| plan.name = Some("Another".into()));
         app.stop_outdated_jobs();
-        assert!(progress.go_on().is_err() && !app.jobs.is_running("Stowing"));
+        assert!(progress.go_on().is_err() && !app.jobs.any_edit());
     }
 
     #[test]

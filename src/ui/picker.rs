@@ -1,6 +1,6 @@
 //! Choosing a file: in the system's dialog, or by typing its path where there is none.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, channel};
@@ -8,8 +8,7 @@ use std::sync::mpsc::{Receiver, channel};
 use egui::Ui;
 
 use super::App;
-use super::dialogs::{Dialog, Flow, Question, buttons};
-use super::files::name_of;
+use super::dialogs::{Dialog, Next, Question, buttons};
 use super::form::Form;
 
 /// Whether the system's dialog may be tried. It is off until [`watch_for_failures`], and after a failure.
@@ -41,6 +40,16 @@ pub(super) struct Request {
     pub kind: (&'static str, Vec<&'static str>),
     /// The name to offer, if a file is to be written.
     pub save_as: Option<String>,
+}
+
+impl Request {
+    pub(super) fn ron(title: &'static str, save_as: Option<String>) -> Self {
+        Self { title, kind: ("deckplan files", vec!["ron"]), save_as }
+    }
+}
+
+pub(super) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into()
 }
 
 type Chosen = Box<dyn FnOnce(&mut App, PathBuf)>;
@@ -81,8 +90,8 @@ impl App {
 
 impl Picker {
     /// `asked` says whether the system's dialog has already asked about replacing `path`.
-    fn finish(&mut self, app: &mut App, path: PathBuf, asked: bool) -> Flow {
-        let Some(chosen) = self.chosen.take() else { return Flow::Close };
+    fn finish(&mut self, app: &mut App, path: PathBuf, asked: bool) -> Next {
+        let Some(chosen) = self.chosen.take() else { return Next::Close };
         let extensions = &self.request.kind.1;
         let is_named =
             path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)));
@@ -94,7 +103,7 @@ impl Picker {
         } else {
             chosen(app, full);
         }
-        Flow::Close
+        Next::Close
     }
 }
 
@@ -103,14 +112,14 @@ impl Dialog for Picker {
         self.request.title.into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         match self.answer.as_ref().map(Receiver::try_recv) {
             Some(Ok(Some(path))) => return self.finish(app, path, true),
-            Some(Ok(None)) if HAS_DIALOG.load(Ordering::Relaxed) => return Flow::Close,
+            Some(Ok(None)) if HAS_DIALOG.load(Ordering::Relaxed) => return Next::Close,
             Some(Err(std::sync::mpsc::TryRecvError::Empty)) => {
                 ui.label("Choose the file in the system's dialog.");
                 self.answer.take_if(|_| ui.button("Type a path instead").clicked());
-                return Flow::Stay;
+                return Next::Stay;
             }
             _ => self.answer = None,
         }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use egui::Ui;
 
 use super::App;
-use super::dialogs::{Dialog, Flow, main_button};
-use super::files::name_of;
+use super::dialogs::{Dialog, Next, main_button};
 use super::jobs::{Jobs, Kind};
+use super::picker::name_of;
 use crate::editor::{Editor, Notice, Revision};
 use crate::format::recovery::{Abandoned, Keeper, abandoned};
 use crate::wording::counted;
@@ -87,7 +87,7 @@ impl Dialog for Offer {
         true
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         ui.label("deckplan ended before this was saved. Your own files are as you last saved them.");
         let (mut recovered, mut discarded) = (None, None);
         for (index, work) in self.0.iter().enumerate().take(5) {
@@ -117,6 +117,6 @@ impl Dialog for Offer {
         ui.separator();
         recovered.into_iter().for_each(|index| app.recover(self.0.remove(index)));
         discarded.into_iter().for_each(|index| self.0.remove(index).slot.discard());
-        Flow::close_if(ui.button("Decide later").clicked() || recovered.is_some() || self.0.is_empty())
+        Next::close_if(ui.button("Decide later").clicked() || recovered.is_some() || self.0.is_empty())
     }
 }

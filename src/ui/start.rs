@@ -2,8 +2,8 @@
 
 use egui::{Align2, FontId, RichText, Sense, Ui, vec2};
 
-use super::files::name_of;
 use super::picker::Request;
+use super::picker::name_of;
 use super::{App, Command, theme};
 use crate::editor::Editor;
 use crate::format::{self, samples};

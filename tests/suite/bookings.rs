@@ -56,10 +56,16 @@ fn a_revised_list_keeps_what_it_lacks_and_a_skipped_row_cancels_nothing() {
     let changes: Vec<_> = revised.bookings.iter().flat_map(|booking| &booking.changes).collect();
     assert_eq!(changes, ["count 600 to 540", "count 560 to 680", "height 3.16 to 3.56"]);
     revised.apply(&mut plan, &revised.absent);
-    assert_eq!((plan.lots[0].axle_load, plan.lots[11].count, plan.lots[17].weight), (Some(0.8), Some(0), None));
+    assert_eq!(
+        (plan.lots[LotIndex(0)].axle_load, plan.lots[LotIndex(11)].count, plan.lots[LotIndex(17)].weight),
+        (Some(0.8), Some(0), None)
+    );
 
     let short = propose(&plan, b"Booking;Qty\nbk-4101;10\nBK-4102;many\n", &Choices::default()).unwrap();
-    assert_eq!((&short.bookings[0].changes[..], short.absent.first()), (&["count 540 to 10".to_owned()][..], Some(&2)));
+    assert_eq!(
+        (&short.bookings[0].changes[..], short.absent.first()),
+        (&["count 540 to 10".to_owned()][..], Some(&LotIndex(2)))
+    );
 }
 
 #[test]

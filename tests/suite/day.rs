@@ -2,7 +2,7 @@
 
 use deckplan::check::check;
 use deckplan::format::read_plan;
-use deckplan::model::{Rule, UnitId};
+use deckplan::model::{PortIndex, UnitId};
 use egui::{Event, Key, Modifiers};
 
 use crate::support::driver::Driver;
@@ -33,7 +33,7 @@ fn the_ship_and_the_bookings(window: &mut Driver) {
         .click("13", (70.0, -3.0))
         .click("13", (60.0, 3.0));
     window.enter().expect("crosses itself at").escape().drag("13", (60.0, -3.0), (66.0, 0.0));
-    assert_eq!(window.plan().ship.decks[12].obstacles.len(), 20);
+    assert_eq!(window.plan().ship.decks[DeckIndex(12)].obstacles.len(), 20);
     window.press("Ramp").drag("13", (80.0, -3.0), (86.0, 3.0));
     let far_end = window.plan().ship.ramps.last().and_then(|ramp| ramp.to.as_ref());
     assert_eq!(far_end.map(|end| end.deck.as_str()), Some("12"));
@@ -59,7 +59,7 @@ fn the_ship_and_the_bookings(window: &mut Driver) {
 fn heavy_cargo_by_hand(window: &mut Driver) {
     window.press("Hatchback").press("Edit the lot…").press("This lot has its own");
     window.fill_in("To cargo, left", "0.15").fill_in("To cargo, right", "0.15").press("Apply").escape();
-    assert_eq!(window.editor().committed().vehicles()[0].clearances.cargo.left, 0.15);
+    assert_eq!(window.editor().committed().profiles()[LotIndex(0)].clearances.cargo.left, 0.15);
 
     window
         .press("Deck 6")
@@ -120,7 +120,9 @@ fn the_whole_stow(window: &mut Driver) {
     window.expect("lots BK-4102, BK-4106, BK-4116 have no axle load");
     let locked = window.editor().selection().units.clone();
     window.key(CTRL, Key::G).enter().expect("3,736 booked · 3,736 placed · 0 left");
-    assert!(locked.len() == 3 && locked.iter().all(|stowed| window.plan().unit(stowed.unit.id) == Some(*stowed)));
+    assert!(
+        locked.len() == 3 && locked.iter().all(|placement| window.plan().unit(placement.unit.id) == Some(*placement))
+    );
     assert_eq!(rules(window), []);
 
     // Saloons for the last port, parked across the stern ramp and the side ramp.
@@ -138,7 +140,7 @@ fn the_whole_stow(window: &mut Driver) {
     across.into_iter().for_each(|at| _ = window.click("5", at));
     window.escape();
     let verdict = window.editor().verdict().clone();
-    let at_halifax = verdict.open().find(|finding| finding.port == Some(3)).unwrap();
+    let at_halifax = verdict.open().find(|finding| finding.port == Some(PortIndex(3))).unwrap();
     assert!(at_halifax.details(window.plan()).contains("cannot be discharged at CAHAL: shift"));
     undo(window, across.len());
     assert_eq!(rules(window), []);

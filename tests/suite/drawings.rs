@@ -47,7 +47,7 @@ fn one_deck_drawn_five_ways_is_the_same_deck() {
             ["4,230.1 m², 162.40 × 28.00 m, 19 obstacles of 56.52 m²"],
             "{name}"
         );
-        assert!(ship.decks[0].outline.bounds().centre().abs().cmplt((100.0, 1.0).into()).all(), "{name}");
+        assert!(ship.decks[DeckIndex(0)].outline.bounds().centre().abs().cmplt((100.0, 1.0).into()).all(), "{name}");
     }
     assert_eq!(ship(&fixture_bytes("no-units.dxf"), None, &[]), Err(DrawingError::NoUnits));
     assert!(

@@ -24,7 +24,7 @@ fn version_1_files_open_whole_and_save_to_the_same_bytes() {
     let digger = plan.unit(UnitId(7)).unwrap().unit.pose;
     assert_eq!((digger.at.x, digger.heading, plan.next_id), (20.123456, -7.5, 40));
     assert_eq!(
-        (plan.lots[0].power, plan.clearances.structure.left, plan.ship.station(41.6)),
+        (plan.lots[LotIndex(0)].power, plan.clearances.structure.left, plan.ship.station(41.6)),
         (Some(Power::Electric), 0.6, "hold 1, frame 50".into())
     );
     assert_eq!(check(&plan).headline(), "No findings, 2 waived, 4 rules not checked");
@@ -68,7 +68,7 @@ fn byte_order_marks_utf_16_and_crlf_read_the_same() {
 fn a_faulty_file_is_refused_with_its_place_and_cause() {
     for (from, to, message) in [
         ("revision:", "edition:", "line 5"),
-        ("version: 1,", "version: 2, novelty: 1,", "version 2 is newer"),
+        ("version: 1,", "version: 3, novelty: 1,", "version 3 is newer"),
         ("(id: 9, lot", "(id: 7, lot", "unit 7: duplicate id"),
         ("id: \"gas\"", "id: \"car\"", "lot car: duplicate id"),
         ("lot: \"digger\"", "lot: \"dozer\"", "unit 7, lot: there is no lot \"dozer\""),
@@ -198,4 +198,16 @@ fn a_live_window_s_work_is_not_offered_and_a_dead_one_s_only_to_one() {
     });
     assert_eq!(offered[0].plan.as_ref().unwrap(), &plan);
     assert!(abandoned(folder.path()).is_empty());
+}
+
+#[test]
+fn what_is_saved_or_copied_says_that_it_is_version_2() {
+    assert!(format::plan_text(&parse_plan(&every_field())).contains("version: 2,"));
+    let mut editor = deckplan::editor::Editor::new(barge(&[(10.0, 0.0, 0.0)]));
+    editor.select([UnitId(1)]);
+    let cargo = editor.copy().unwrap();
+    let copied = format::cargo_text(&cargo);
+    assert_eq!(format::parse_cargo(&copied.replace("version: 2,", "")).unwrap(), cargo);
+    let error = format::parse_cargo(&copied.replace("version: 2", "version: 3")).unwrap_err();
+    assert!(error.to_string().contains("version 3 is newer"), "{error}");
 }

@@ -13,7 +13,7 @@ use crate::rules::random_plan;
 use crate::support::*;
 
 fn fill(plan: &Plan, options: FillOptions) -> Vec<Pose> {
-    fill_lot(Inspection::new(plan.clone()).deck(0), 0, None, options, None).unwrap_or_default()
+    fill_lot(Inspection::new(plan.clone()).deck(DeckIndex(0)), LotIndex(0), None, options, None).unwrap_or_default()
 }
 
 #[test]
@@ -35,9 +35,10 @@ fn no_fill_adds_a_finding() {
                 .then(|| Region::within(ring(&[(-20.0, -15.0), (18.0, -3.0), (0.0, 0.0), (3.0, 21.0)]).points()));
             let (before, poses) = (
                 findings(&plan),
-                fill_lot(Inspection::new(plan.clone()).deck(deck), lot, area, options, None).unwrap_or_default(),
+                fill_lot(Inspection::new(plan.clone()).deck(DeckIndex(deck)), LotIndex(lot), area, options, None)
+                    .unwrap_or_default(),
             );
-            placed += plan.place(deck, lot, poses).len();
+            placed += plan.place(DeckIndex(deck), LotIndex(lot), poses).len();
             assert_eq!(findings(&plan), before, "seed {seed}");
         }
     }
@@ -48,7 +49,7 @@ fn no_fill_adds_a_finding() {
 fn the_tolerance_is_not_room_to_use() {
     let mut plan =
         plan_on(generate::deck(&mut Rng::with_seed(1), 0, 90.0, 11.0), [Lot { length: 4.125, width: 1.551, ..car() }]);
-    plan.place(0, 0, fill(&plan, FillOptions { crosswise: true, ..Default::default() }));
+    plan.place(DeckIndex(0), LotIndex(0), fill(&plan, FillOptions { crosswise: true, ..Default::default() }));
     // With gaps that are wider by nearly the tolerance, any shortfall at all shows.
     let wider = Gaps { front: 0.3014, rear: 0.3014, left: 0.1014, right: 0.1014 };
     (plan.clearances.cargo, plan.clearances.structure) = (wider, wider);
@@ -88,7 +89,7 @@ fn crosswise_takes_at_least_the_best_split_into_two_blocks() {
             [Lot { length: metres(length), width: metres(width), ..car() }],
         );
         assert!(fill(&plan, FillOptions::default()).iter().all(|pose| pose.heading == 0.0));
-        plan.place(0, 0, fill(&plan, FillOptions { crosswise: true, ..Default::default() }));
+        plan.place(DeckIndex(0), LotIndex(0), fill(&plan, FillOptions { crosswise: true, ..Default::default() }));
         assert!(
             plan.unit_count() as i32 >= along.chain(across).max().unwrap() && findings(&plan).is_empty(),
             "seed {seed}"
@@ -111,9 +112,9 @@ fn a_part_load_is_one_block_at_the_chosen_end() {
 fn when_nothing_fits_it_says_why() {
     let (inspection, lot) = Inspection::new(sample_ship()).with_lot(&class("OFFROAD"));
     let room = room_for(&inspection, lot, FillOptions::default(), &Progress::default()).unwrap();
-    assert_eq!(room[9].clone().unwrap_err().to_string(), "too tall for deck 10 by 0.03 m");
-    assert_eq!(room[11].clone().unwrap_err().to_string(), "too heavy for deck 12 by 0.034 t/m²");
-    assert!(room[8].clone().unwrap() > 400);
+    assert_eq!(room[DeckIndex(9)].clone().unwrap_err().to_string(), "too tall for deck 10 by 0.03 m");
+    assert_eq!(room[DeckIndex(11)].clone().unwrap_err().to_string(), "too heavy for deck 12 by 0.034 t/m²");
+    assert!(room[DeckIndex(8)].clone().unwrap() > 400);
 }
 
 #[test]
@@ -149,8 +150,10 @@ fn the_sample_voyage_is_stowed_whole_balanced_and_in_few_blocks() {
     assert_eq!(crate::routes::stuck_by_flooding(&stowage.plan, 0.25), []);
     let inspection = Inspection::new(stowage.plan);
     let centre = |wanted: fn(f64) -> bool| {
-        let units =
-            inspection.plan().units().filter(|stowed| wanted(inspection.plan().lots[stowed.unit.lot].weight.unwrap()));
+        let units = inspection
+            .plan()
+            .units()
+            .filter(|placement| wanted(inspection.plan().lots[placement.unit.lot].weight.unwrap()));
         Tally::of(&inspection, units).centres().unwrap()
     };
     assert!(centre(|_| true).transverse.abs() < 0.3, "{:?}", centre(|_| true));
@@ -161,9 +164,13 @@ fn the_sample_voyage_is_stowed_whole_balanced_and_in_few_blocks() {
 #[test]
 fn the_sample_voyage_is_stowed_whole_where_too_few_panels_were_stowed_beforehand() {
     let mut plan = sample_voyage();
-    for (index, panel) in plan.ship.decks[5].panels.clone().iter().enumerate() {
+    for (index, panel) in plan.ship.decks[DeckIndex(5)].panels.clone().iter().enumerate() {
         if panel.outline.bounds().centre().x < 64.0 {
-            plan.set_panel(5, index, panel.positions.iter().position(|position| position.stowed).unwrap()).unwrap();
+            plan.set_panel(
+                PanelIndex { deck: DeckIndex(5), index },
+                panel.positions.iter().position(|position| position.stowed).unwrap(),
+            )
+            .unwrap();
         }
     }
     let stowage = stow(&plan, &StowOptions::default());
@@ -191,7 +198,7 @@ fn stow_all_adds_no_finding_moves_nothing_and_accounts_for_every_unit() {
         let rng = &mut Rng::with_seed(seed);
         let ship = generate::ship(rng, 3, 110.0);
         let mut plan = generate::voyage(rng, ship, 3 + seed as usize, [0.6, 1.05][seed as usize % 2], seed > 2);
-        plan.place(1, 0, [Pose::new(85.0, 0.0, 10.0)]);
+        plan.place(DeckIndex(1), LotIndex(0), [Pose::new(85.0, 0.0, 10.0)]);
         let options = StowOptions { seed, ..Default::default() };
         let stowage = stow(&plan, &options);
         assert_eq!(findings(&stowage.plan), findings(&plan), "seed {seed}");
@@ -206,12 +213,16 @@ fn stow_all_adds_no_finding_moves_nothing_and_accounts_for_every_unit() {
 #[test]
 fn a_fill_keeps_the_way_out_open_for_earlier_cargo() {
     let mut plan = crate::routes::hold();
-    plan.place(0, 0, [Pose::new(55.0, 0.0, 0.0)]);
+    plan.place(DeckIndex(0), LotIndex(0), [Pose::new(55.0, 0.0, 0.0)]);
     let inspection = Inspection::new(plan.clone());
-    let access = Access::new(&inspection, 1, &Progress::default()).unwrap();
+    let access = Access::new(&inspection, LotIndex(1), &Progress::default()).unwrap();
     for (access, is_clear) in [(None, false), (Some(&access), true)] {
         let mut filled = plan.clone();
-        filled.place(0, 1, fill_lot(inspection.deck(0), 1, None, FillOptions::default(), access).unwrap());
+        filled.place(
+            DeckIndex(0),
+            LotIndex(1),
+            fill_lot(inspection.deck(DeckIndex(0)), LotIndex(1), None, FillOptions::default(), access).unwrap(),
+        );
         assert!(filled.unit_count() > 90 && check(&filled).is_clear() == is_clear);
     }
 }

@@ -20,11 +20,11 @@ fn plain(poses: &[(f64, f64, f64)]) -> Editor {
 }
 
 fn selected(editor: &Editor) -> Vec<u64> {
-    editor.selection().units.iter().map(|stowed| stowed.unit.id.0).collect()
+    editor.selection().units.iter().map(|placement| placement.unit.id.0).collect()
 }
 
 fn poses(editor: &Editor) -> Vec<(f64, f64, f64)> {
-    editor.plan().units().map(|stowed| pose(editor, stowed.unit.id.0)).collect()
+    editor.plan().units().map(|placement| pose(editor, placement.unit.id.0)).collect()
 }
 
 #[test]
@@ -105,12 +105,12 @@ fn shift_locks_the_axis_alt_copies_and_r_turns_in_mid_drag() {
 fn a_drag_takes_units_to_another_deck() {
     let mut plan = barge(&[(10.0, 0.0, 0.0)]);
     let mut ship = Ship::clone(&plan.ship);
-    ship.add_deck(ship.decks[0].clone());
+    ship.add_deck(ship.decks[DeckIndex(0)].clone());
     plan.set_ship(ship).unwrap();
     let mut editor = Editor::new(plan);
     editor.press(pointer(&editor, 0, (10.0, 0.0)));
     editor.release(pointer(&editor, 1, (12.0, 1.0)));
-    assert_eq!((editor.plan().unit(UnitId(1)).unwrap().deck, pose(&editor, 1)), (1, (12.0, 1.0, 0.0)));
+    assert_eq!((editor.plan().unit(UnitId(1)).unwrap().deck, pose(&editor, 1)), (DeckIndex(1), (12.0, 1.0, 0.0)));
 }
 
 #[test]
@@ -198,8 +198,8 @@ fn stop_at_contact_stops_slides_and_never_tunnels() {
 fn with_stop_at_contact_no_drag_or_turn_makes_a_finding() {
     let rng = &mut fastrand::Rng::with_seed(4);
     let mut plan = plan_on(generate::deck(rng, 0, 70.0, 9.0), [car(), class("EXCAVATOR")]);
-    plan.place(0, 0, [Pose::new(20.0, 0.0, 20.0), Pose::new(32.0, 0.0, 0.0)]);
-    plan.place(0, 1, [Pose::new(44.0, 0.0, 0.0)]);
+    plan.place(DeckIndex(0), LotIndex(0), [Pose::new(20.0, 0.0, 20.0), Pose::new(32.0, 0.0, 0.0)]);
+    plan.place(DeckIndex(0), LotIndex(1), [Pose::new(44.0, 0.0, 0.0)]);
     let mut editor = Editor::new(plan);
     editor.aids.stop_at_contact = true;
     for step in 0..400 {
@@ -280,7 +280,9 @@ fn locked_units_stay_and_deleted_ids_are_not_used_again() {
 #[test]
 fn units_are_pasted_into_another_plan_with_their_lots() {
     let mut from = plain(&[(10.0, 0.0, 0.0), (14.8, 0.0, 0.0)]);
-    from.change("Ports", |plan| (plan.ports, lot_mut(plan, 0).load) = (Arc::new(Port::list("A")), Some("A".into())));
+    from.change("Ports", |plan| {
+        (plan.ports, lot_mut(plan, 0).load) = (Arc::new(Port::list("A").into()), Some("A".into()))
+    });
     from.select_where(|_| true);
     let mut to = plain(&[]);
     to.change("Another car", |plan| lot_mut(plan, 0).length = 5.0);
@@ -289,16 +291,19 @@ fn units_are_pasted_into_another_plan_with_their_lots() {
         click(&mut to, (x, 2.0));
     }
     assert_eq!(poses(&to)[..2], [(17.6, 2.0, 0.0), (22.4, 2.0, 0.0)]);
-    assert_eq!((&to.plan().lots[1..], to.plan().placed()), (&[Lot { id: "car-1".into(), ..car() }][..], vec![0, 4]));
+    assert_eq!(
+        (&to.plan().lots.raw[1..], to.plan().placed().raw),
+        (&[Lot { id: "car-1".into(), ..car() }][..], vec![0, 4])
+    );
 }
 
 #[test]
 fn units_from_two_decks_are_pasted_on_two_and_a_cut_leaves_locked_ones() {
-    let mut plan = Plan { lots: Arc::new(vec![car()]), ..sample_ship() };
+    let mut plan = Plan { lots: Arc::new(vec![car()].into()), ..sample_ship() };
     [9, 8, 8]
         .into_iter()
         .zip([50.0, 50.0, 60.0])
-        .for_each(|(deck, x)| _ = plan.place(deck, 0, [Pose::new(x, 1.0, 0.0)]));
+        .for_each(|(deck, x)| _ = plan.place(DeckIndex(deck), LotIndex(0), [Pose::new(x, 1.0, 0.0)]));
     let mut editor = Editor::new(plan);
     editor.select([UnitId(3)]);
     editor.toggle_lock();
@@ -308,14 +313,18 @@ fn units_from_two_decks_are_pasted_on_two_and_a_cut_leaves_locked_ones() {
     let over_deck = pointer(&editor, 6, (70.0, -2.0));
     editor.press(over_deck);
     editor.release(over_deck);
-    let places: Vec<_> = editor.plan().units().map(|stowed| (stowed.deck, stowed.unit.pose.at)).collect();
-    assert_eq!(places, [(5, point(70.0, -2.0)), (6, point(70.0, -2.0)), (8, point(60.0, 1.0))]);
+    let places: Vec<_> = editor.plan().units().map(|placement| (placement.deck, placement.unit.pose.at)).collect();
+    assert_eq!(
+        places,
+        [(DeckIndex(5), point(70.0, -2.0)), (DeckIndex(6), point(70.0, -2.0)), (DeckIndex(8), point(60.0, 1.0))]
+    );
 
     // Over the lowest deck they can go no lower, and stay within the hull.
     editor.paste(cargo.clone());
     editor.move_to(pointer(&editor, 0, (100.0, 1.0)));
-    let held: Vec<_> = editor.carry().unwrap().units.iter().map(|stowed| (stowed.deck, stowed.unit.pose.at)).collect();
-    assert_eq!(held, [(1, point(100.0, 1.0)), (0, point(100.0, 1.0))]);
+    let held: Vec<_> =
+        editor.carry().unwrap().units.iter().map(|placement| (placement.deck, placement.unit.pose.at)).collect();
+    assert_eq!(held, [(DeckIndex(1), point(100.0, 1.0)), (DeckIndex(0), point(100.0, 1.0))]);
 
     let mut one_deck = plain(&[]);
     one_deck.paste(cargo);
@@ -337,10 +346,10 @@ fn no_ghost_overlaps_the_unit_that_has_just_been_placed() {
 fn what_is_ashore_cannot_be_picked_and_ports_cannot_pass_a_discharge() {
     let mut editor = plain(&[(10.0, 0.0, 0.0)]);
     editor.change("Ports", |plan| {
-        plan.ports = Arc::new(Port::list("A B"));
+        plan.ports = Arc::new(Port::list("A B").into());
         *lot_mut(plan, 0) = Lot { load: Some("A".into()), discharge: Some("B".into()), ..car() };
     });
-    editor.change_filter(|filter| filter.leg = Some(2));
+    editor.change_filter(|filter| filter.leg = Some(Leg(2)));
     editor.select_where(|_| true);
     assert!(selected(&editor).is_empty());
 
@@ -348,5 +357,5 @@ fn what_is_ashore_cannot_be_picked_and_ports_cannot_pass_a_discharge() {
     let refusal = editor.edit("Ports", |plan| plan.set_ports(rotation([("B", "B"), ("A", "A")]))).unwrap_err();
     assert!(matches!(refusal.cause, Cause::PortOrder { .. }));
     editor.edit("Ports", |plan| plan.set_ports(rotation([("A", "B"), ("B", "C")]))).unwrap();
-    assert_eq!(editor.plan().lots[0].route(), "B/C");
+    assert_eq!(editor.plan().lots[LotIndex(0)].route(), "B/C");
 }

@@ -2,7 +2,7 @@
 //! `UPDATE_SNAPSHOTS=1 cargo test looks` renews them.
 
 use deckplan::format::read_plan;
-use deckplan::model::Plan;
+use deckplan::model::{Leg, Plan};
 use deckplan::report::{Paper, Sheet};
 use egui::{Key, Modifiers};
 use egui_kittest::{SnapshotOptions, SnapshotResults, try_image_snapshot_options};
@@ -49,7 +49,7 @@ fn the_sheets() {
     let stow_plan = plan.stow_sheets(None, Paper::A4);
     picture(&stow_plan[0], "sheet-overview");
     picture(&stow_plan[2], "sheet-deck");
-    picture(&plan.stow_sheets(Some(1), Paper::A4)[0], "sheet-departure");
+    picture(&plan.stow_sheets(Some(Leg(1)), Paper::A4)[0], "sheet-departure");
     let report = plan.report_sheets(Paper::A4);
     picture(&report[0], "sheet-findings");
     picture(&report[report.len() - 1], "sheet-marked-deck");

@@ -10,7 +10,7 @@ use deckplan::format::{self, Document};
 use deckplan::geometry::Pose;
 use deckplan::import::bookings::Choices;
 use deckplan::import::drawing::Drawing;
-use deckplan::model::{Lot, Plan, Ship};
+use deckplan::model::{Lot, PerLot, Plan, Ship};
 use deckplan::progress::Progress;
 use deckplan::report::{ExportFormat, Format, Paper, ReportFormat};
 use fastrand::Rng;
@@ -93,7 +93,7 @@ fn follow(plan: Plan, rng: &mut Rng) {
             .take(5)
             .map(few)
             .chain(plan.lots.iter().skip(5).map(|lot| Lot { count: None, ..lot.clone() }))
-            .collect::<Vec<_>>()
+            .collect::<PerLot<_>>()
             .into(),
         ..plan
     };
@@ -116,7 +116,7 @@ fn follow(plan: Plan, rng: &mut Rng) {
 fn with_cargo(ship: Ship) -> Plan {
     let hold = crate::routes::hold();
     let mut plan = Plan { ports: hold.ports, lots: hold.lots, ..Plan::new(ship) };
-    plan.place(0, 1, [Pose::new(21.0, 4.0, 30.0)]);
+    plan.place(DeckIndex(0), LotIndex(1), [Pose::new(21.0, 4.0, 30.0)]);
     plan
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use calamine::{Data, Reader};
 use deckplan::format::{read_plan, samples};
 use deckplan::geometry::{Bounds, Pose};
-use deckplan::model::{Deck, Lot, Plan, Port, Stowed};
+use deckplan::model::{Deck, Leg, Lot, Placement, Plan, Port};
 use deckplan::progress::Progress;
 use deckplan::report::{Checked, ExportFormat, Paper, ReportFormat};
 use resvg::usvg;
@@ -12,7 +12,7 @@ use resvg::usvg;
 use crate::support::driver::Driver;
 use crate::support::*;
 
-fn export(plan: &Checked, format: ExportFormat, leg: Option<usize>) -> Vec<u8> {
+fn export(plan: &Checked, format: ExportFormat, leg: Option<Leg>) -> Vec<u8> {
     plan.export(format, leg, Paper::A3, &Progress::default()).unwrap().bytes
 }
 
@@ -38,7 +38,8 @@ fn records(bytes: &[u8]) -> Vec<csv::StringRecord> {
 fn totals_agree_across_the_window_and_every_format() {
     let plan = checked(samples::example_plan());
     let mut window = Driver::on(plan.plan().clone());
-    for (leg, name, units, tonnes) in [(None, "All cargo", 3_736, 7_772.2), (Some(1), "Leaving DEBRV", 1_668, 2_931.8)]
+    for (leg, name, units, tonnes) in
+        [(None, "All cargo", 3_736, 7_772.2), (Some(Leg(1)), "Leaving DEBRV", 1_668, 2_931.8)]
     {
         let (count, weight) = (deckplan::wording::thousands(units), deckplan::wording::tonnes(tonnes));
         window.press(name).expect(&count).expect(&weight);
@@ -88,7 +89,7 @@ fn centres_are_weighted_means() {
         (Some(10.0), Some(1.0), Some(1.5));
     let heavy =
         plan.add_lot(deckplan::model::Lot { id: "heavy".into(), weight: Some(2.0), height: Some(3.0), ..car() });
-    plan.place(0, heavy, [deckplan::geometry::Pose::new(25.0, 0.5, 0.0)]);
+    plan.place(DeckIndex(0), heavy, [deckplan::geometry::Pose::new(25.0, 0.5, 0.0)]);
     let rows = sheet(&export(&checked(plan), ExportFormat::Xlsx, None), "Weights and centres");
     assert_eq!(rows.last().unwrap()[6..9], [25.0, 1.0, 10.9].map(Data::Float));
 }
@@ -170,7 +171,9 @@ fn no_figure_is_broken_over_lines_however_many_ports_there_are() {
     });
     let mut plan = generate::plan_on(Deck::new("1", generate::rectangle(0.0, -5.0, 200.0, 10.0)), lots);
     plan.ports = Arc::new((0..30).map(|port| Port::new(format!("P{port}"))).collect());
-    plan.add_copies((0..29).map(|lot| Stowed::new(0, lot, Pose::new(5.0 + 5.0 * lot as f64, 0.0, 0.0))));
+    plan.add_copies(
+        (0..29).map(|lot| Placement::new(DeckIndex(0), LotIndex(lot), Pose::new(5.0 + 5.0 * lot as f64, 0.0, 0.0))),
+    );
     let svg = text(export(&checked(plan), ExportFormat::Svg, None));
     // From the one load port and from all; on the one deck and on all.
     assert_eq!(svg.matches(">2,897.1<").count(), 4);
@@ -186,9 +189,10 @@ fn a_place_that_is_used_twice_adds_a_sheet_for_each_fullest_departure() {
             discharge: Some(discharge.into()),
             ..car()
         };
-        let (ports, lots) = (Arc::new(Port::list("A B C")), Arc::new(vec![lot(("A", "B"), "1"), lot(second, "2")]));
+        let (ports, lots) =
+            (Arc::new(Port::list("A B C").into()), Arc::new(vec![lot(("A", "B"), "1"), lot(second, "2")].into()));
         let mut plan = Plan { ports, lots, ..barge(&[(10.0, 0.0, 0.0)]) };
-        plan.place(0, 1, [Pose::new(20.0, 0.0, 0.0)]);
+        plan.place(DeckIndex(0), LotIndex(1), [Pose::new(20.0, 0.0, 0.0)]);
         lopdf::Document::load_mem(&export(&checked(plan), ExportFormat::Pdf, None)).unwrap().get_pages().len()
     };
     assert_eq!([pages(("A", "C")), pages(("B", "C"))], [2, 4]);
@@ -198,4 +202,18 @@ fn a_place_that_is_used_twice_adds_a_sheet_for_each_fullest_departure() {
 fn cargo_with_no_power_type_is_not_printed_as_free_of_electric_vehicles() {
     let svg = text(export(&checked(barge(&[(10.0, 0.0, 0.0)])), ExportFormat::Svg, None));
     assert!(svg.contains("No power type is given for 1 unit"));
+}
+
+#[test]
+fn cars_booked_a_line_each_print_as_they_do_booked_as_one_lot() {
+    let printed = |lots: usize| {
+        let lot = |number: usize| Lot { id: format!("V{number}"), count: Some(400 / lots as u32), ..class("HATCH") };
+        let mut plan = plan_on(Deck::new("1", rectangle(0.0, -16.0, 200.0, 32.0)), (0..lots).map(lot));
+        let pose = |unit: usize| Pose::new(5.0 + 4.6 * (unit / 16) as f64, -15.0 + 1.9 * (unit % 16) as f64, 0.0);
+        plan.add_copies((0..400).map(|unit| Placement::new(DeckIndex(0), LotIndex(unit % lots), pose(unit))));
+        let plan = checked(plan);
+        assert!(text(export(&plan, ExportFormat::Svg, None)).contains(">400 Hatchback 520.0"));
+        (plan.stow_sheets(None, Paper::A4).len(), plan.report_sheets(Paper::A4).len())
+    };
+    assert_eq!([printed(400), printed(200)], [printed(1); 2]);
 }

@@ -66,7 +66,7 @@ impl Room {
 /// A cell's distance may be off by its size, so routes are taken `slack` narrower in radius than they have to be.
 pub fn stuck_by_flooding(plan: &Plan, slack: f64) -> Vec<(usize, u64)> {
     let (ship, mut stuck) = (&plan.ship, BTreeSet::new());
-    let call = |port: &Option<String>| port.as_ref().and_then(|id| plan.port_index(id));
+    let call = |port: &Option<String>| port.as_ref().and_then(|id| plan.port_index(id)).map(usize::from);
     let bare = ship.decks.iter().map(|deck| {
         let mut room = Room::new(deck);
         let stowed = deck.panels.iter().filter(|panel| panel.position().stowed).map(|panel| &panel.outline);
@@ -81,12 +81,12 @@ pub fn stuck_by_flooding(plan: &Plan, slack: f64) -> Vec<(usize, u64)> {
     let heights = Inspection::new(plan.clone());
     for port in 0..plan.ports.len() {
         let mut rooms: Vec<_> = bare.iter().map(|room| Room { clear: room.clear.clone(), ..*room }).collect();
-        for Stowed { deck, unit } in plan.units() {
+        for Placement { deck, unit } in plan.units() {
             let lot = &plan.lots[unit.lot];
             if call(&lot.load).is_none_or(|load| load < port)
                 && call(&lot.discharge).is_none_or(|discharge| discharge > port)
             {
-                rooms[deck].block(&lot.shape().at(unit.pose.frame()).corners());
+                rooms[deck.0].block(&lot.shape().at(unit.pose.frame()).corners());
             }
         }
         for (index, lot) in plan
@@ -99,7 +99,7 @@ pub fn stuck_by_flooding(plan: &Plan, slack: f64) -> Vec<(usize, u64)> {
             let is_open = |deck: usize, cell: usize| {
                 let is_tall_enough = || {
                     heights
-                        .deck(deck)
+                        .deck(DeckIndex(deck))
                         .site()
                         .clear_height_at(rooms[deck].centre(cell))
                         .is_none_or(|height| height > headroom - 1e-6)
@@ -117,8 +117,8 @@ pub fn stuck_by_flooding(plan: &Plan, slack: f64) -> Vec<(usize, u64)> {
             };
             let landing = |end: &RampEnd| {
                 (
-                    ship.deck_index(&end.deck).unwrap(),
-                    rooms[ship.deck_index(&end.deck).unwrap()].cells(end.landing.bounds()),
+                    ship.deck_index(&end.deck).unwrap().0,
+                    rooms[ship.deck_index(&end.deck).unwrap().0].cells(end.landing.bounds()),
                 )
             };
             let mut reached: Vec<_> = rooms.iter().map(|room| vec![false; room.clear.len()]).collect();
@@ -136,7 +136,8 @@ pub fn stuck_by_flooding(plan: &Plan, slack: f64) -> Vec<(usize, u64)> {
                     }
                 }
             }
-            for Stowed { deck, unit } in plan.units().filter(|stowed| stowed.unit.lot == index) {
+            for Placement { deck, unit } in plan.units().filter(|placement| placement.unit.lot.0 == index) {
+                let deck = deck.0;
                 let cell = |ahead: f64, aside: f64| {
                     rooms[deck]
                         .cells(Bounds::near(unit.pose.frame().to_deck(point(ahead, aside)), 0.0))
@@ -178,7 +179,7 @@ fn ramp(id: &str, landing: Ring, to: Option<RampEnd>) -> Ramp {
 
 /// The barge with a stern ramp. Lot 0 goes from A to B, and lot 1 stays on to C.
 pub fn hold() -> Plan {
-    let mut plan = Plan { ports: Arc::new(Port::list("A B C")), ..barge(&[]) };
+    let mut plan = Plan { ports: Arc::new(Port::list("A B C").into()), ..barge(&[]) };
     let lot = |id: &str, to: &str| Lot {
         id: id.into(),
         height: Some(1.5),
@@ -187,7 +188,7 @@ pub fn hold() -> Plan {
         discharge: Some(to.into()),
         ..car()
     };
-    plan.lots = Arc::new(vec![lot("early", "B"), lot("late", "C")]);
+    plan.lots = Arc::new(vec![lot("early", "B"), lot("late", "C")].into());
     Arc::make_mut(&mut plan.ship).ramps.push(ramp("Stern", rectangle(0.0, -3.0, 5.0, 6.0), None));
     plan
 }
@@ -195,9 +196,9 @@ pub fn hold() -> Plan {
 /// One early car forward of a row of late ones that has a gap this wide in it.
 fn behind_a_row(gap: f64) -> Plan {
     let mut plan = hold();
-    plan.place(0, 0, [Pose::new(50.0, 6.0, 0.0)]);
+    plan.place(DeckIndex(0), LotIndex(0), [Pose::new(50.0, 6.0, 0.0)]);
     let side = (0..4).map(|car| gap / 2.0 + 0.9 + 1.9 * f64::from(car));
-    plan.place(0, 1, side.flat_map(|y| [Pose::new(30.0, y, 0.0), Pose::new(30.0, -y, 0.0)]));
+    plan.place(DeckIndex(0), LotIndex(1), side.flat_map(|y| [Pose::new(30.0, y, 0.0), Pose::new(30.0, -y, 0.0)]));
     plan
 }
 
@@ -208,9 +209,9 @@ fn a_route_needs_the_unit_s_width_and_half_a_metre() {
     let [finding] = &verdict.findings[..] else { panic!("{verdict:?}") };
     assert_eq!(
         (finding.port, finding.lot, &finding.units[..], finding.blockers().len()),
-        (Some(1), Some(0), &[UnitId(1)][..], 1)
+        (Some(PortIndex(1)), Some(LotIndex(0)), &[UnitId(1)][..], 1)
     );
-    let route = route(&Inspection::new(plan.clone()), &Roads::default(), plan.unit(UnitId(1)).unwrap(), 1);
+    let route = route(&Inspection::new(plan.clone()), &Roads::default(), plan.unit(UnitId(1)).unwrap(), PortIndex(1));
     assert_eq!(route.stop, Some(Stop::Cargo));
 }
 
@@ -218,7 +219,7 @@ fn a_route_needs_the_unit_s_width_and_half_a_metre() {
 fn cargo_that_moves_at_the_same_port_blocks_nothing_and_loading_is_judged_too() {
     let mut plan = behind_a_row(1.0);
     plan.clearances.structure.left = 0.0;
-    plan.place(0, 1, [Pose::new(30.0, 9.0, 0.0), Pose::new(30.0, -9.0, 0.0)]);
+    plan.place(DeckIndex(0), LotIndex(1), [Pose::new(30.0, 9.0, 0.0), Pose::new(30.0, -9.0, 0.0)]);
     lot_mut(&mut plan, 0).discharge = Some("C".into());
     assert_eq!(findings(&plan), []);
     lot_mut(&mut plan, 0).load = Some("B".into());
@@ -228,17 +229,21 @@ fn cargo_that_moves_at_the_same_port_blocks_nothing_and_loading_is_judged_too() 
 #[test]
 fn a_unit_drives_straight_out_of_a_lane_that_is_narrower_than_a_route() {
     let mut plan = hold();
-    plan.place(0, 0, [Pose::new(57.45, 0.0, 0.0)]);
-    plan.place(0, 1, (0..5).flat_map(|row| [1.9, -1.9].map(|y| Pose::new(57.45 - 4.8 * f64::from(row), y, 0.0))));
+    plan.place(DeckIndex(0), LotIndex(0), [Pose::new(57.45, 0.0, 0.0)]);
+    plan.place(
+        DeckIndex(0),
+        LotIndex(1),
+        (0..5).flat_map(|row| [1.9, -1.9].map(|y| Pose::new(57.45 - 4.8 * f64::from(row), y, 0.0))),
+    );
     assert_eq!(findings(&plan), []);
-    plan.place(0, 1, [Pose::new(38.25, 0.0, 0.0)]);
+    plan.place(DeckIndex(0), LotIndex(1), [Pose::new(38.25, 0.0, 0.0)]);
     assert_eq!(check(&plan).findings[0].blockers().len(), 1);
 }
 
 #[test]
 fn a_car_along_the_hull_has_its_margin_on_one_side() {
     let mut plan = hold();
-    plan.place(0, 0, [Pose::new(57.45, 9.0, 0.0), Pose::new(30.0, -9.0, 180.0)]);
+    plan.place(DeckIndex(0), LotIndex(0), [Pose::new(57.45, 9.0, 0.0), Pose::new(30.0, -9.0, 180.0)]);
     assert_eq!(findings(&plan), []);
 }
 
@@ -246,14 +251,14 @@ fn a_car_along_the_hull_has_its_margin_on_one_side() {
 fn the_ramp_or_the_low_place_that_stops_a_unit_is_named() {
     let mut plan = hold();
     let mut ship = Ship::clone(&plan.ship);
-    ship.add_deck(ship.decks[0].clone());
+    ship.add_deck(ship.decks[DeckIndex(0)].clone());
     ship.ramps.push(ramp(
         "Inner",
         rectangle(50.0, -3.0, 5.0, 6.0),
         Some(RampEnd { deck: "2".into(), landing: rectangle(20.0, -3.0, 5.0, 6.0) }),
     ));
     plan.set_ship(ship).unwrap();
-    plan.place(1, 0, [Pose::new(40.0, 0.0, 0.0)]);
+    plan.place(DeckIndex(1), LotIndex(0), [Pose::new(40.0, 0.0, 0.0)]);
     let duct = Zone {
         id: "Duct".into(),
         outline: rectangle(20.0, -10.0, 2.0, 20.0),
@@ -271,7 +276,11 @@ fn the_ramp_or_the_low_place_that_stops_a_unit_is_named() {
         ""
     );
     assert_eq!(
-        details(&|ship| ship.decks[0].zones.push(Zone { keep_clear: true, limits: Limits::default(), ..duct.clone() })),
+        details(&|ship| ship.decks[DeckIndex(0)].zones.push(Zone {
+            keep_clear: true,
+            limits: Limits::default(),
+            ..duct.clone()
+        })),
         ""
     );
     assert_eq!(
@@ -282,7 +291,9 @@ fn the_ramp_or_the_low_place_that_stops_a_unit_is_named() {
         details(&|ship| ship.ramps[0].clear_height = Some(1.59)),
         "1 unit cannot be discharged at B: ramp Stern is too low"
     );
-    assert!(details(&|ship| ship.decks[0].zones.push(duct.clone())).contains("deck 1 has only 1.59 m near x 2"));
+    assert!(
+        details(&|ship| ship.decks[DeckIndex(0)].zones.push(duct.clone())).contains("deck 1 has only 1.59 m near x 2")
+    );
     assert!(details(&|ship| drop(ship.ramps.pop())).contains("no way that is wide enough"));
 }
 
@@ -293,24 +304,24 @@ fn the_rule_lies_between_a_strict_and_a_lenient_flood_and_its_blockers_clear_the
         let (rng, mut plan) = (&mut Rng::with_seed(seed), hold());
         for _ in 0..400 {
             let (lot, heading) =
-                (usize::from(rng.u8(..6) > 0), if seed % 2 == 0 { 0.0 } else { between(rng, 0.0, 180.0) });
+                (LotIndex(usize::from(rng.u8(..6) > 0)), if seed % 2 == 0 { 0.0 } else { between(rng, 0.0, 180.0) });
             let (inspection, pose) =
                 (Inspection::new(plan.clone()), Pose::new(between(rng, 8.0, 58.0), between(rng, -9.0, 9.0), heading));
             if plan.unit_count() < 18 + seed as usize
-                && inspection.deck(0).admits(inspection.vehicles()[lot].at(pose), |_| false)
+                && inspection.deck(DeckIndex(0)).admits(inspection.profiles()[lot].at(pose), |_| false)
             {
-                plan.place(0, lot, [pose]);
+                plan.place(DeckIndex(0), lot, [pose]);
             }
         }
         let verdict = check(&plan);
         let found: Vec<_> =
-            verdict.open().flat_map(|finding| finding.units.iter().map(|id| (finding.port.unwrap(), id.0))).collect();
+            verdict.open().flat_map(|finding| finding.units.iter().map(|id| (finding.port.unwrap().0, id.0))).collect();
         assert!(stuck_by_flooding(&plan, 0.25).iter().all(|stuck| found.contains(stuck)), "seed {seed}: one is missed");
         assert!(
             found.iter().all(|stuck| stuck_by_flooding(&plan, -0.25).contains(stuck)),
             "seed {seed}: one is not blocked"
         );
-        (blocked, free) = (blocked + found.len(), free + plan.placed()[0] - found.len());
+        (blocked, free) = (blocked + found.len(), free + plan.placed()[LotIndex(0)] - found.len());
 
         plan.remove(&verdict.open().flat_map(|finding| finding.blockers()).copied().collect());
         assert_eq!(findings(&plan), [], "seed {seed}");

@@ -1,11 +1,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use deckplan::check::Rule::{AxleLoad, Blocked, Boundary, DeckLoad, Height, KeepClear};
 use deckplan::check::{Figures, Inspection, check};
 use deckplan::editor::{Arrangement, Editor};
 use deckplan::format::{read_plan, samples};
 use deckplan::geometry::{Gaps, Pose, Ring, RingFault, Side, direction, point};
-use deckplan::model::Rule::{AxleLoad, Blocked, Boundary, DeckLoad, Height, KeepClear};
 use deckplan::model::*;
 use fastrand::Rng;
 
@@ -86,8 +86,8 @@ pub fn random_plan(rng: &mut Rng, units: usize) -> Plan {
     };
     upper.panels = [("Aft", -9.0), ("Fore", 0.0)].map(panel).into();
 
-    let mut plan = Plan::new(Ship { name: "Random".into(), decks: vec![deck, upper], ..Ship::default() });
-    plan.ports = Arc::new(Port::list("A B C"));
+    let mut plan = Plan::new(Ship { name: "Random".into(), decks: vec![deck, upper].into(), ..Ship::default() });
+    plan.ports = Arc::new(Port::list("A B C").into());
     for id in ["RT43", "E-SUV", "VAN", "EXCAVATOR"] {
         let mut gaps = || {
             rng.bool()
@@ -103,7 +103,7 @@ pub fn random_plan(rng: &mut Rng, units: usize) -> Plan {
     for _ in 0..units {
         let heading = if rng.bool() { 90.0 * f64::from(rng.u8(..4)) } else { between(rng, 0.0, 360.0) };
         let pose = Pose::new(between(rng, -20.0, 20.0), between(rng, -20.0, 20.0), heading);
-        plan.place(usize::from(rng.u8(..5) == 0), rng.usize(..4), [pose]);
+        plan.place(DeckIndex(usize::from(rng.u8(..5) == 0)), LotIndex(rng.usize(..4)), [pose]);
     }
     plan.validate().unwrap();
     plan
@@ -153,7 +153,7 @@ fn two_millimetres_deep_is_no_finding_and_three_is_however_small_the_area() {
         assert_eq!(count(barge(&[(2.25 - depth, 0.0, 0.0)])), usize::from(stands), "over the stern, {depth}");
 
         let mut corner_first = barge(&[(30.0, 0.0, 45.0)]);
-        Arc::make_mut(&mut corner_first.stow[0])[0].pose.at.y = 10.0 - 3.15 * 0.5_f64.sqrt() + depth;
+        Arc::make_mut(&mut corner_first.stow[DeckIndex(0)])[0].pose.at.y = 10.0 - 3.15 * 0.5_f64.sqrt() + depth;
         assert_eq!(count(corner_first), usize::from(stands), "a corner over the side, {depth}");
 
         let mut needle = barge(&[(30.0, 0.0, 0.0)]);
@@ -176,7 +176,7 @@ fn contained_is_told_from_overlapping() {
     let is_contained = |x| {
         let mut plan = barge(&[(x, 0.0, 0.0)]);
         let bus = plan.add_lot(class("BUS"));
-        plan.place(0, bus, [Pose::new(30.0, 0.0, 0.0)]);
+        plan.place(DeckIndex(0), bus, [Pose::new(30.0, 0.0, 0.0)]);
         matches!(check(&plan).findings[0].figures, Figures::Ground { contained: true, .. })
     };
     assert!(is_contained(33.725) && !is_contained(33.735));
@@ -186,7 +186,7 @@ fn contained_is_told_from_overlapping() {
 fn a_car_stands_beside_an_excavator_s_arm() {
     let mut plan = barge(&[(33.0, 1.6, 0.0)]);
     let excavator = plan.add_lot(class("EXCAVATOR"));
-    plan.place(0, excavator, [Pose::new(30.0, 0.0, 0.0)]);
+    plan.place(DeckIndex(0), excavator, [Pose::new(30.0, 0.0, 0.0)]);
     assert_eq!(findings(&plan), []);
 }
 
@@ -199,7 +199,7 @@ fn the_stricter_gap_governs_and_is_the_one_reported() {
         clearances: ClearanceOverrides { cargo, ..Default::default() },
         ..car()
     });
-    plan.place(0, fussy, [Pose::new(30.0, 1.92, 0.0), Pose::new(30.0, -1.9, 0.0)]);
+    plan.place(DeckIndex(0), fussy, [Pose::new(30.0, 1.92, 0.0), Pose::new(30.0, -1.9, 0.0)]);
     let verdict = check(&plan);
     let [finding] = &verdict.findings[..] else { panic!("{verdict:?}") };
     assert!(
@@ -221,7 +221,8 @@ fn figures_exactly_at_their_limits_pass() {
 fn set_all(plan: &mut Plan, deck: &str, position: &str) -> Result<(), Fault> {
     let deck = plan.ship.deck_index(deck).unwrap();
     let setting = plan.ship.decks[deck].panels[0].positions.iter().position(|own| own.id == position).unwrap();
-    (0..plan.ship.decks[deck].panels.len()).try_for_each(|panel| plan.set_panel(deck, panel, setting))
+    (0..plan.ship.decks[deck].panels.len())
+        .try_for_each(|panel| plan.set_panel(PanelIndex { deck, index: panel }, setting))
 }
 
 fn height(plan: &Plan, deck: &str) -> f64 {
@@ -255,10 +256,10 @@ fn a_loaded_panel_will_not_move_and_no_unit_stands_on_two_levels() {
     let mut plan = sample_ship();
     let (deck, lot) = (plan.ship.deck_index("6").unwrap(), plan.add_lot(Lot { height: Some(2.0), ..car() }));
     let panel = plan.ship.decks[deck].panels.iter().position(|panel| panel.id == "4C").unwrap();
-    plan.set_panel(deck, panel, 1).unwrap();
+    plan.set_panel(PanelIndex { deck, index: panel }, 1).unwrap();
     plan.place(deck, lot, [Pose::new(45.0, 0.0, 0.0), Pose::new(51.2, 2.0, 0.0), Pose::new(58.0, 0.0, 0.0)]);
     assert_eq!(findings(&plan), [(Height, vec![1]), (KeepClear, vec![2]), (Height, vec![2])]);
-    assert_eq!(plan.set_panel(deck, panel, 0).unwrap_err().cause, Cause::Loaded(2));
+    assert_eq!(plan.set_panel(PanelIndex { deck, index: panel }, 0).unwrap_err().cause, Cause::Loaded(2));
 }
 
 #[test]
@@ -283,7 +284,7 @@ fn a_waiver_lapses_when_its_unit_moves_or_its_figure_worsens() {
 #[test]
 fn a_heap_names_every_unit_says_that_pairs_are_left_off_and_can_be_undone() {
     let mut editor = Editor::new(barge(&[]));
-    editor.change("Heap", |plan| drop(plan.place(0, 0, vec![Pose::new(30.0, 0.0, 0.0); 5_000])));
+    editor.change("Heap", |plan| drop(plan.place(DeckIndex(0), LotIndex(0), vec![Pose::new(30.0, 0.0, 0.0); 5_000])));
     assert!(editor.verdict().pairs_left_off && editor.verdict().findings.len() <= 5_000);
     assert_eq!(editor.offenders().len(), 5_000);
     editor.select_where(|_| true);
@@ -299,7 +300,7 @@ fn one_unit_over_many_is_no_heap() {
         &(0..40).map(|car| (10.0 + 4.8 * f64::from(car / 5), -4.0 + 1.9 * f64::from(car % 5), 0.0)).collect::<Vec<_>>(),
     );
     let raft = plan.add_lot(Lot { id: "raft".into(), length: 45.0, width: 14.0, ..Lot::default() });
-    plan.place(0, raft, [Pose::new(27.0, 0.0, 0.0)]);
+    plan.place(DeckIndex(0), raft, [Pose::new(27.0, 0.0, 0.0)]);
     assert_eq!((check(&plan).findings.len(), check(&plan).pairs_left_off), (40, false));
 }
 

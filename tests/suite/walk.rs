@@ -18,22 +18,23 @@ const MOST_UNITS: usize = 14;
 fn step(editor: &mut Editor, rng: &mut Rng) {
     let units: Vec<_> = editor.plan().units().collect();
     let anywhere = (rng.usize(..2), (between(rng, -22.0, 22.0), between(rng, -22.0, 22.0)));
-    let on_unit = rng.choice(&units).map(|stowed| (stowed.deck, stowed.unit.pose.at.into()));
+    let on_unit = rng.choice(&units).map(|placement| (placement.deck.0, placement.unit.pose.at.into()));
     let (deck, at) = on_unit.filter(|_| rng.bool()).unwrap_or(anywhere);
     let pointer =
         Pointer { shift: rng.u8(..6) == 0, ctrl: rng.u8(..6) == 0, alt: rng.u8(..9) == 0, ..pointer(editor, deck, at) };
-    let lot = editor.plan().lots[rng.usize(..4)].clone();
+    let lot = editor.plan().lots[LotIndex(rng.usize(..4))].clone();
     let arrangements = [
         Arrangement::TurnEach(33.0),
         Arrangement::Mirror,
         Arrangement::CloseUp,
         Arrangement::Align(Edge::Aft),
-        Arrangement::ToDeck(deck),
+        Arrangement::ToDeck(DeckIndex(deck)),
     ];
     match rng.u8(..34) {
         _ if units.len() > MOST_UNITS => {
-            _ = editor
-                .change("Thin out", |plan| plan.remove(&units.iter().step_by(2).map(|stowed| stowed.unit.id).collect()))
+            _ = editor.change("Thin out", |plan| {
+                plan.remove(&units.iter().step_by(2).map(|placement| placement.unit.id).collect())
+            })
         }
         0..=4 => editor.press(pointer),
         5..=8 => editor.move_to(pointer),
@@ -46,7 +47,7 @@ fn step(editor: &mut Editor, rng: &mut Rng) {
         19 => editor.arrange(arrangements[rng.usize(..5)]),
         20 => editor.duplicate(),
         21 => editor.return_to_quay(),
-        22 => editor.select_where(|stowed| stowed.unit.id.0 % 3 == 0),
+        22 => editor.select_where(|placement| placement.unit.id.0 % 3 == 0),
         23 => editor.start_placing(lot),
         24 | 25 => editor.set_tool(Tool::Select),
         26 => editor.aids = Aids { snapping: rng.bool(), stop_at_contact: rng.bool() },

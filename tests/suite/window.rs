@@ -66,7 +66,7 @@ fn a_lot_of_one_s_own_is_defined_and_placed() {
         .enter()
         .click("1", (30.0, 0.0));
     assert_eq!(
-        (window.plan().placed(), window.plan().lots[1].footprint.as_ref().unwrap().points().len()),
+        (window.plan().placed().raw, window.plan().lots[LotIndex(1)].footprint.as_ref().unwrap().points().len()),
         (vec![0, 1], 4)
     );
 }
@@ -191,7 +191,7 @@ fn a_scan_is_scaled_from_two_points_and_a_drawn_ship_is_saved() {
     window.command("row of pillars").enter().command("holds and frames").press("Add a hold").press("Apply");
     window.command("save as a ship").choose_own_file("ship");
     let ship = deckplan::format::read(&window.path("ship.ron")).unwrap().into_ship();
-    assert_eq!((ship.ramps[0].width, ship.decks[0].obstacles.len(), ship.holds.len()), (Some(6.0), 20, 1));
+    assert_eq!((ship.ramps[0].width, ship.decks[DeckIndex(0)].obstacles.len(), ship.holds.len()), (Some(6.0), 20, 1));
 }
 
 #[test]

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::trace::{easiest_path, in_the_way};
 use super::{Mover, Network, Roads, Stop, Traffic, ports_of, route};
-use crate::check::{Figures, Finding, Inspection};
-use crate::model::{Rule, Stowed, UnitId};
+use crate::check::{Figures, Finding, Inspection, Rule};
+use crate::model::{DeckIndex, Leg, LotIndex, Placement, PortIndex, UnitId};
 use crate::progress::{Cancelled, Progress};
 
 /// Each round clears one way. Units that are walled in one by one would need a round each.
@@ -28,26 +28,27 @@ pub struct Blockage {
 }
 
 /// A port, a deck and a lot.
-type Group = (usize, usize, usize);
-type Groups = BTreeMap<Group, Vec<Stowed>>;
+type Group = (PortIndex, DeckIndex, LotIndex);
+type Groups = BTreeMap<Group, Vec<Placement>>;
 
-fn stuck(inspection: &Inspection, network: &Network, units: &[Stowed]) -> Vec<Stowed> {
-    let is_stuck = |stowed: &&Stowed| !network.lets_out(inspection.deck(stowed.deck), inspection.body(&stowed.unit));
+fn stuck(inspection: &Inspection, network: &Network, units: &[Placement]) -> Vec<Placement> {
+    let is_stuck =
+        |placement: &&Placement| !network.lets_out(inspection.deck(placement.deck), inspection.body(&placement.unit));
     units.iter().filter(is_stuck).copied().collect()
 }
 
 /// The units that cannot reach their place, or the quay, at a port.
 pub fn blocked_units(inspection: &Inspection, roads: &Roads, progress: &Progress) -> Result<Groups, Cancelled> {
     let plan = inspection.plan();
-    let mut moves = BTreeMap::<_, Vec<Stowed>>::new();
-    for stowed in plan.units() {
-        for port in ports_of(inspection, stowed.unit.lot) {
-            moves.entry((port, stowed.unit.lot)).or_default().push(stowed);
+    let mut moves = BTreeMap::<_, Vec<Placement>>::new();
+    for placement in plan.units() {
+        for port in ports_of(inspection, placement.unit.lot) {
+            moves.entry((port, placement.unit.lot)).or_default().push(placement);
         }
     }
-    let judge = |((port, lot), units): ((usize, usize), Vec<Stowed>)| {
+    let judge = |((port, lot), units): ((PortIndex, LotIndex), Vec<Placement>)| {
         progress.go_on()?;
-        let (mover, decks) = (Mover::of(inspection, lot), units.iter().map(|stowed| stowed.deck).dedup());
+        let (mover, decks) = (Mover::of(inspection, lot), units.iter().map(|placement| placement.deck).dedup());
         let mut left =
             stuck(inspection, &roads.network_to(inspection, mover.rough(), Traffic::at(port), decks.clone()), &units);
         if !left.is_empty() {
@@ -56,7 +57,7 @@ pub fn blocked_units(inspection: &Inspection, roads: &Roads, progress: &Progress
         if !left.is_empty() {
             left = stuck(inspection, &roads.network(inspection, mover, Traffic::at(port)), &left);
         }
-        Ok(left.into_iter().into_group_map_by(|stowed| (port, stowed.deck, lot)))
+        Ok(left.into_iter().into_group_map_by(|placement| (port, placement.deck, lot)))
     };
     Ok(moves.into_par_iter().map(judge).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
 }
@@ -65,13 +66,13 @@ pub fn blocked_units(inspection: &Inspection, roads: &Roads, progress: &Progress
 pub fn blocked(inspection: &Inspection, progress: &Progress) -> Result<Vec<Arc<Finding>>, Cancelled> {
     let roads = Roads::default();
     let groups: Vec<_> = blocked_units(inspection, &roads, progress)?.into_iter().collect();
-    let explain = |(number, ((port, deck, lot), units)): (usize, (Group, Vec<Stowed>))| {
+    let explain = |(number, ((port, deck, lot), units)): (usize, (Group, Vec<Placement>))| {
         let mover = Mover::of(inspection, lot);
         let on_empty_ship = roads.network(inspection, mover, Traffic::default());
         let by_ship = stuck(inspection, &on_empty_ship, &units);
         let by_cargo: Vec<_> = units
             .iter()
-            .filter(|stowed| by_ship.binary_search_by_key(&stowed.unit.id, |other| other.unit.id).is_err())
+            .filter(|placement| by_ship.binary_search_by_key(&placement.unit.id, |other| other.unit.id).is_err())
             .copied()
             .collect();
         let (stop, blockers) = match by_ship.first() {
@@ -83,9 +84,9 @@ pub fn blocked(inspection: &Inspection, progress: &Progress) -> Result<Vec<Arc<F
         };
         let with =
             if let Stop::Ramp { ramp, .. } = stop { Some(inspection.plan().ship.ramps[ramp].id.clone()) } else { None };
-        let is_loading = inspection.vehicles()[lot].legs.first == port + 1;
+        let is_loading = inspection.profiles()[lot].legs.first == Leg::leaving(port);
         let finding = Finding::new(Rule::Blocked, Figures::Blocked(Blockage { blockers, stop, is_loading }));
-        let units = units.iter().map(|stowed| stowed.unit.id).collect();
+        let units = units.iter().map(|placement| placement.unit.id).collect();
         Ok(Arc::new(Finding { deck: Some(deck), units, with, lot: Some(lot), port: Some(port), ..finding }))
     };
     let mut findings: Vec<_> = groups.into_par_iter().enumerate().map(explain).collect::<Result<_, _>>()?;
@@ -98,12 +99,12 @@ fn blockers(
     inspection: &Inspection,
     roads: &Roads,
     on_empty_ship: &Network,
-    port: usize,
-    units: &[Stowed],
+    port: PortIndex,
+    units: &[Placement],
     progress: &Progress,
 ) -> Result<Vec<UnitId>, Cancelled> {
     let mover = on_empty_ship.mover;
-    let still_stuck = |traffic: &Traffic, units: &[Stowed]| {
+    let still_stuck = |traffic: &Traffic, units: &[Placement]| {
         stuck(inspection, &roads.network(inspection, mover, traffic.clone()), units)
     };
     let (mut traffic, mut left, mut margin) = (Traffic::at(port), units.to_vec(), 0.0);
@@ -112,8 +113,8 @@ fn blockers(
         let before = traffic.shifted.len();
         // In the last round, a way is cleared for each that is left.
         for some in left.chunks(if round < MOST_ROUNDS { left.len().max(1) } else { 1 }) {
-            let Some((stowed, legs)) = easiest_path(inspection, on_empty_ship, &traffic, some) else { continue };
-            let (deck, body) = (inspection.deck(stowed.deck), inspection.body(&stowed.unit));
+            let Some((placement, legs)) = easiest_path(inspection, on_empty_ship, &traffic, some) else { continue };
+            let (deck, body) = (inspection.deck(placement.deck), inspection.body(&placement.unit));
             let drive = legs[0]
                 .steps
                 .first()

@@ -4,6 +4,8 @@
 //! is exact: it asks which pieces of the deck that disc's centre can reach. A grid only picks a path within those
 //! pieces, to draw, to keep open, or to find blockers along.
 
+use crate::model::{LotIndex, PortIndex};
+
 mod blocked;
 mod field;
 mod network;
@@ -20,11 +22,11 @@ pub const ROUTE_MARGIN: f64 = 0.5;
 
 /// Whether the plan has ramps, and a lot with ports to use them at.
 pub fn is_judged(inspection: &super::Inspection) -> bool {
-    (0..inspection.vehicles().len()).any(|lot| ports_of(inspection, lot).next().is_some())
+    inspection.profiles().keys().any(|lot| ports_of(inspection, lot).next().is_some())
 }
 
 /// The ports at which a lot needs a route.
-pub fn ports_of(inspection: &super::Inspection, lot: usize) -> impl Iterator<Item = usize> + Clone + use<> {
-    let (plan, legs) = (inspection.plan(), inspection.vehicles()[lot].legs);
+pub fn ports_of(inspection: &super::Inspection, lot: LotIndex) -> impl Iterator<Item = PortIndex> + Clone + use<> {
+    let (plan, legs) = (inspection.plan(), inspection.profiles()[lot].legs);
     legs.ports(plan.ports.len()).take(if plan.ship.ramps.is_empty() { 0 } else { 2 })
 }

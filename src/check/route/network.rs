@@ -9,7 +9,7 @@ use super::space::{Disc, Space};
 use crate::check::limit_map::exceeds;
 use crate::check::{Body, DeckView, Inspection};
 use crate::geometry::{Contact, Ground, Point, Region, Ring, Segment, point};
-use crate::model::{Ramp, Ship, UnitSet};
+use crate::model::{DeckIndex, LotIndex, PerDeck, PortIndex, Ramp, Ship, UnitSet};
 
 /// What a route asks of a vehicle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,8 +24,8 @@ pub struct Mover {
 }
 
 impl Mover {
-    pub fn of(inspection: &Inspection, lot: usize) -> Self {
-        let (own, headroom) = (&inspection.plan().lots[lot], inspection.vehicles()[lot].headroom);
+    pub fn of(inspection: &Inspection, lot: LotIndex) -> Self {
+        let (own, headroom) = (&inspection.plan().lots[lot], inspection.profiles()[lot].headroom);
         Self { width: own.width + ROUTE_MARGIN, headroom, weight: own.weight, heeds_ramps: true, is_rough: false }
     }
 
@@ -66,8 +66,8 @@ impl Mover {
     }
 
     /// For each deck, the deck that it is reached from by the fewest ramps, and how many those are.
-    pub fn ramp_tree(self, ship: &Ship) -> Vec<Option<(Option<usize>, usize)>> {
-        let (mut tree, mut queue) = (vec![None; ship.decks.len()], VecDeque::from([(None, 0)]));
+    pub fn ramp_tree(self, ship: &Ship) -> PerDeck<Option<(Option<DeckIndex>, usize)>> {
+        let (mut tree, mut queue) = (ship.per_deck(None), VecDeque::from([(None, 0)]));
         let ends = |ramp: &Ramp| [Some(&ramp.from), ramp.to.as_ref()].map(|end| ship.deck_index(&end?.deck));
         let ramps: Vec<_> = ship.ramps.iter().filter(|ramp| self.refused_by(ramp).is_none()).map(ends).collect();
         while let Some((from, depth)) = queue.pop_front() {
@@ -86,25 +86,25 @@ impl Mover {
 #[derive(Clone, Debug, Default)]
 pub struct Traffic {
     /// What stays aboard through this port; with `None`, nothing.
-    pub port: Option<usize>,
+    pub port: Option<PortIndex>,
     /// Taken out of the way.
     pub shifted: UnitSet,
 }
 
 impl Traffic {
-    pub fn at(port: usize) -> Self {
+    pub fn at(port: PortIndex) -> Self {
         Self { port: Some(port), shifted: UnitSet::default() }
     }
 
     pub fn stands(&self, deck: DeckView, unit: usize) -> bool {
         let unit = &deck.units[unit];
-        self.port.is_some_and(|port| deck.vehicles[unit.lot].legs.stay_through(port))
+        self.port.is_some_and(|port| deck.profiles[unit.lot].legs.stay_through(port))
             && !self.shifted.contains(&unit.id)
     }
 }
 
 /// The deck, the disc, the rank of the headroom, and a digest of the cargo that stands.
-type SpaceKey = (usize, [u64; 2], usize, Option<u64>);
+type SpaceKey = (DeckIndex, [u64; 2], usize, Option<u64>);
 
 /// Remembers the free space of decks from one question to the next. It serves one ship with one setting of its panels.
 #[derive(Default)]
@@ -130,7 +130,7 @@ impl Roads {
 
     /// Over every deck.
     pub fn network(&self, inspection: &Inspection, mover: Mover, traffic: Traffic) -> Network {
-        self.network_over(inspection, mover, traffic, &vec![true; inspection.plan().stow.len()])
+        self.network_over(inspection, mover, traffic, &inspection.plan().ship.per_deck(true))
     }
 
     /// Over only the decks that lie on the plainest way to `goals`. What it reaches, the whole network does.
@@ -139,10 +139,10 @@ impl Roads {
         inspection: &Inspection,
         mover: Mover,
         traffic: Traffic,
-        goals: impl IntoIterator<Item = usize>,
+        goals: impl IntoIterator<Item = DeckIndex>,
     ) -> Network {
         let tree = mover.ramp_tree(&inspection.plan().ship);
-        let mut decks = vec![false; tree.len()];
+        let mut decks = inspection.plan().ship.per_deck(false);
         goals
             .into_iter()
             .flat_map(|goal| std::iter::successors(Some(goal), |&deck| tree[deck]?.0))
@@ -150,9 +150,9 @@ impl Roads {
         self.network_over(inspection, mover, traffic, &decks)
     }
 
-    fn network_over(&self, inspection: &Inspection, mover: Mover, traffic: Traffic, decks: &[bool]) -> Network {
+    fn network_over(&self, inspection: &Inspection, mover: Mover, traffic: Traffic, decks: &PerDeck<bool>) -> Network {
         let ship = &inspection.plan().ship;
-        let mut spaces: Vec<Option<Arc<Space>>> = vec![None; decks.len()];
+        let mut spaces: PerDeck<Option<Arc<Space>>> = ship.per_deck(None);
         let mut arrivals = HashMap::new();
         let is_open = |ramp: &Ramp| !mover.heeds_ramps || mover.refused_by(ramp).is_none();
         let landings = |ramp: &Ramp| -> Vec<_> {
@@ -172,7 +172,7 @@ impl Roads {
         // Breadth first, so that each piece is reached by the fewest ramps.
         let mut queue: VecDeque<Option<Piece>> = VecDeque::from([None]);
         while let Some(from) = queue.pop_front() {
-            let leaves_by = |ends: &[(usize, Arc<Ground>)], spaces: &[Option<Arc<Space>>]| match from {
+            let leaves_by = |ends: &[(DeckIndex, Arc<Ground>)], spaces: &PerDeck<Option<Arc<Space>>>| match from {
                 None => (ends.len() == 1).then_some(None),
                 Some((deck, piece)) => {
                     let own = &spaces[deck].as_ref()?.pieces[piece];
@@ -207,7 +207,7 @@ fn landing(ring: &Ring, mover: Mover) -> Ground {
 }
 
 /// A deck, and a piece of its free space.
-pub type Piece = (usize, usize);
+pub type Piece = (DeckIndex, usize);
 
 /// How a piece is reached.
 pub struct Arrival {
@@ -220,7 +220,7 @@ pub struct Arrival {
 pub struct Network {
     pub mover: Mover,
     pub traffic: Traffic,
-    spaces: Vec<Option<Arc<Space>>>,
+    spaces: PerDeck<Option<Arc<Space>>>,
     arrivals: HashMap<Piece, Arrival>,
 }
 
@@ -251,7 +251,7 @@ impl Network {
     }
 
     /// The pieces of a deck that are reached, the largest first.
-    pub fn reached_on(&self, deck: usize) -> Vec<Piece> {
+    pub fn reached_on(&self, deck: DeckIndex) -> Vec<Piece> {
         let mut pieces: Vec<_> = self.arrivals.keys().copied().filter(|piece| piece.0 == deck).collect();
         pieces.sort_by_cached_key(|&piece| (std::cmp::Reverse(self.ground(piece).region().area() as u64), piece));
         pieces
@@ -282,7 +282,7 @@ impl Network {
         self.exit_along(deck.deck, axis(body, travel))
     }
 
-    fn exit_along(&self, deck: usize, axis: Segment) -> Option<Exit> {
+    fn exit_along(&self, deck: DeckIndex, axis: Segment) -> Option<Exit> {
         // The route has to hold the vehicle, not be centred on it: a car along the hull has all its margin on one side.
         let aside = axis.vector().normalize_or_zero().perp()
             * (self.mover.radius() - (self.mover.width - ROUTE_MARGIN) / 2.0 + 0.001);
@@ -295,7 +295,7 @@ impl Network {
 
 /// From tail to nose, and on by the `travel` astern and ahead.
 fn axis(body: Body, [astern, ahead]: [f64; 2]) -> Segment {
-    let own = body.vehicle.footprint.bounds();
+    let own = body.profile.footprint.bounds();
     let along = |x: f64| -> Point { body.frame.to_deck(point(x, own.centre().y)) };
     Segment::new(along(own.min.x - astern), along(own.max.x + ahead))
 }

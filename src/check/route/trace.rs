@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{Field, Mover, Network, Raster, Roads, Step, Traffic};
 use crate::check::{DeckView, Inspection};
 use crate::geometry::{Bounds, Point, Pose, Shape, Solid};
-use crate::model::{Plan, Stowed, UnitId};
+use crate::model::{DeckIndex, Placement, Plan, PortIndex, UnitId};
 use crate::wording::metres;
 
 /// What it costs to pass within reach of one standing unit, for each step.
@@ -20,7 +20,7 @@ pub enum Stop {
         too: &'static str,
     },
     Low {
-        deck: usize,
+        deck: DeckIndex,
         at: Point,
         height: f64,
     },
@@ -50,14 +50,14 @@ impl Stop {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Route {
     /// The line on each deck, from the unit's place on.
-    pub legs: Vec<(usize, Vec<Point>)>,
+    pub legs: Vec<(DeckIndex, Vec<Point>)>,
     /// Why it ends short of the quay.
     pub stop: Option<Stop>,
 }
 
 /// The steps on one deck, and the ramp that follows them.
-pub(super) struct Leg {
-    pub deck: usize,
+pub(super) struct Stage {
+    pub deck: DeckIndex,
     pub steps: Vec<Step>,
     ramp: usize,
 }
@@ -67,8 +67,8 @@ pub(super) fn easiest_path(
     inspection: &Inspection,
     network: &Network,
     traffic: &Traffic,
-    units: &[Stowed],
-) -> Option<(Stowed, Vec<Leg>)> {
+    units: &[Placement],
+) -> Option<(Placement, Vec<Stage>)> {
     let tolls = |deck: DeckView, reach: f64| {
         let mut tolls = Raster::<u32>::over(deck.site().plating.bounds());
         let standing = (0..deck.units.len()).filter(|&unit| traffic.stands(deck, unit));
@@ -80,7 +80,7 @@ pub(super) fn easiest_path(
     let deck = inspection.deck(units.first()?.deck);
     let mut exits = units
         .iter()
-        .filter_map(|stowed| Some((*stowed, network.exit(deck, inspection.body(&stowed.unit))?)))
+        .filter_map(|placement| Some((*placement, network.exit(deck, inspection.body(&placement.unit))?)))
         .peekable();
     let piece = exits.peek()?.1.piece;
 
@@ -93,14 +93,14 @@ pub(super) fn easiest_path(
             None => {
                 let in_lane = tolls(deck, (network.mover.width - super::ROUTE_MARGIN) / 2.0 - 0.25);
                 let paths = exits.by_ref().filter(|(_, exit)| exit.piece == piece);
-                let paths =
-                    paths.map(|(stowed, exit)| (stowed, field.path_from_axis(stowed.unit.pose.at, exit, &in_lane)));
-                let (stowed, (_, path)) = paths.min_by_key(|(_, (cost, _))| *cost)?;
-                start = Some(stowed);
+                let paths = paths
+                    .map(|(placement, exit)| (placement, field.path_from_axis(placement.unit.pose.at, exit, &in_lane)));
+                let (placement, (_, path)) = paths.min_by_key(|(_, (cost, _))| *cost)?;
+                start = Some(placement);
                 path.collect()
             }
         };
-        legs.push(Leg { deck: on.0, steps, ramp: arrival.ramp });
+        legs.push(Stage { deck: on.0, steps, ramp: arrival.ramp });
         left_by = arrival.from.as_ref().map(|(_, landing)| landing.as_ref());
     }
     Some((start?, legs))
@@ -117,8 +117,8 @@ pub(super) fn in_the_way(deck: DeckView, traffic: &Traffic, step: Step, reach: f
 }
 
 /// If there is no way, the route that is nearest to being one, up to the first thing that stops it.
-pub fn route(inspection: &Inspection, roads: &Roads, stowed: Stowed, port: usize) -> Route {
-    let (mover, traffic) = (Mover::of(inspection, stowed.unit.lot), Traffic::at(port));
+pub fn route(inspection: &Inspection, roads: &Roads, placement: Placement, port: PortIndex) -> Route {
+    let (mover, traffic) = (Mover::of(inspection, placement.unit.lot), Traffic::at(port));
     let past_ramps = Mover { heeds_ramps: false, ..mover };
     let tries = [(mover, traffic.clone()), (mover, Traffic::default()), (past_ramps, Traffic::default())];
     let tries = tries
@@ -127,14 +127,14 @@ pub fn route(inspection: &Inspection, roads: &Roads, stowed: Stowed, port: usize
     let found = tries.enumerate().find_map(|(leniency, (mover, own_traffic))| {
         let network = roads.network(inspection, mover, own_traffic);
         let avoided = if leniency == 1 { &traffic } else { &Traffic::default() };
-        Some((leniency, easiest_path(inspection, &network, avoided, &[stowed])?.1))
+        Some((leniency, easiest_path(inspection, &network, avoided, &[placement])?.1))
     });
     let Some((leniency, legs)) = found else {
-        return Route { legs: vec![(stowed.deck, vec![stowed.unit.pose.at])], stop: Some(Stop::Structure) };
+        return Route { legs: vec![(placement.deck, vec![placement.unit.pose.at])], stop: Some(Stop::Structure) };
     };
 
     let mut route = Route::default();
-    for Leg { deck: index, steps, ramp } in legs {
+    for Stage { deck: index, steps, ramp } in legs {
         let deck = inspection.deck(index);
         let stop_at = |step: &Step| match leniency {
             1 => (!in_the_way(deck, &traffic, *step, mover.radius() - step.slack).is_empty()).then_some(Stop::Cargo),
@@ -148,7 +148,7 @@ pub fn route(inspection: &Inspection, roads: &Roads, stowed: Stowed, port: usize
         };
         let stopped = steps.iter().enumerate().find_map(|(step, at)| Some((step, stop_at(at)?)));
         let driven = steps.iter().take(stopped.as_ref().map_or(usize::MAX, |(step, _)| step + 1)).map(|step| step.at);
-        let from_place = route.legs.is_empty().then_some(stowed.unit.pose.at);
+        let from_place = route.legs.is_empty().then_some(placement.unit.pose.at);
         route.legs.push((index, corners(from_place.into_iter().chain(driven))));
         let refusal = mover.refused_by(&deck.plan.ship.ramps[ramp]).map(|too| Stop::Ramp { ramp, too });
         route.stop = stopped.map(|(_, stop)| stop).or(refusal);

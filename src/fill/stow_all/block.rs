@@ -2,21 +2,23 @@
 
 use itertools::Itertools;
 
-use crate::check::Vehicle;
+use crate::check::Profile;
 use crate::geometry::{Grid, Pose};
-use crate::model::Plan;
+use crate::model::{LotIndex, Plan};
 use crate::summary::cluster;
 
 /// About what half a row gives, in metres times the weight of one unit.
 const ROW_MOMENT: f64 = 60.0;
 
 /// The first `count` of `places`, with the last row, if it is not full, on the side that evens out the weight.
-pub(super) fn balanced(plan: &Plan, lot: usize, mut places: Vec<Pose>, count: usize, is_roomy: bool) -> Vec<Pose> {
+pub(super) fn balanced(plan: &Plan, lot: LotIndex, mut places: Vec<Pose>, count: usize, is_roomy: bool) -> Vec<Pose> {
     let Some(last) = places.get(count - 1).filter(|_| places.len() > count).map(|pose| pose.at.x) else {
         return places;
     };
-    let aboard: f64 =
-        plan.units().map(|stowed| stowed.unit.pose.at.y * plan.lots[stowed.unit.lot].weight.unwrap_or(1.0)).sum();
+    let aboard: f64 = plan
+        .units()
+        .map(|placement| placement.unit.pose.at.y * plan.lots[placement.unit.lot].weight.unwrap_or(1.0))
+        .sum();
     let (weight, length) = (plan.lots[lot].weight.unwrap_or(1.0), plan.lots[lot].length);
     // The more there is to even out, the more rows are kept to one side.
     let rows = aboard.abs() / (ROW_MOMENT * weight);
@@ -34,11 +36,11 @@ pub(super) fn balanced(plan: &Plan, lot: usize, mut places: Vec<Pose>, count: us
 }
 
 /// Leaves out the places that would make blocks of fewer than `smallest` units.
-pub(super) fn without_crumbs(vehicle: &Vehicle, places: Vec<Pose>, smallest: usize) -> Vec<Pose> {
-    let index = Grid::new(places.iter().map(|&pose| vehicle.at(pose).footprint().bounds()).collect());
+pub(super) fn without_crumbs(profile: &Profile, places: Vec<Pose>, smallest: usize) -> Vec<Pose> {
+    let index = Grid::new(places.iter().map(|&pose| profile.at(pose).footprint().bounds()).collect());
     let (mut taken, mut kept) = (vec![false; places.len()], vec![smallest <= 1; places.len()]);
     for seed in (0..places.len()).filter(|_| smallest > 1) {
-        let block = cluster(&index, seed, vehicle, &mut taken, |_| true);
+        let block = cluster(&index, seed, profile, &mut taken, |_| true);
         block.iter().for_each(|&place| kept[place] = block.len() >= smallest);
     }
     places.into_iter().zip(kept).filter_map(|(pose, is_kept)| is_kept.then_some(pose)).collect()

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::{Attempt, StowOptions, headroom};
 use crate::check::route::{Mover, Roads, Traffic, ports_of};
-use crate::check::{DeckView, Inspection, exceeds};
-use crate::model::{Limit, Lot};
+use crate::check::{DeckView, Forbidden, Inspection, exceeds};
+use crate::model::{Limit, Lot, LotIndex, PerDeck};
 use crate::summary::lot_totals;
 
 /// In tonnes. Above this it is plant or a truck, and no car.
@@ -24,14 +24,14 @@ const WEIGHT_STEP: f64 = 1.1;
 #[derive(Clone, Debug)]
 pub(super) struct Consignment {
     /// Each lot, and how many of its units are waiting.
-    pub lots: Vec<(usize, usize)>,
+    pub lots: Vec<(LotIndex, usize)>,
     /// It has no count, so that whatever does not fit is not left behind.
     pub is_open_ended: bool,
 }
 
 impl Consignment {
     /// One that stands for all.
-    pub fn lot(&self) -> usize {
+    pub fn lot(&self) -> LotIndex {
         self.lots[0].0
     }
 
@@ -41,7 +41,7 @@ impl Consignment {
 
     /// Of the slots of the units that are waiting.
     pub fn area(&self, inspection: &Inspection) -> f64 {
-        self.waiting() as f64 * inspection.vehicles()[self.lot()].slot_area
+        self.waiting() as f64 * inspection.profiles()[self.lot()].slot_area
     }
 
     pub fn is_heavy(&self, inspection: &Inspection) -> bool {
@@ -49,7 +49,7 @@ impl Consignment {
     }
 
     /// The lots of the next so many units.
-    pub fn take(&mut self, count: usize) -> Vec<usize> {
+    pub fn take(&mut self, count: usize) -> Vec<LotIndex> {
         let mut taken = Vec::with_capacity(count);
         for (lot, waiting) in &mut self.lots {
             let some = (*waiting).min(count - taken.len());
@@ -61,8 +61,8 @@ impl Consignment {
 }
 
 /// The area of each deck that can take a vehicle and that it can reach, were the ship empty.
-pub fn bearing_areas(inspection: &Inspection, roads: &Roads, lot: usize) -> Vec<f64> {
-    let (vehicle, mover) = (&inspection.vehicles()[lot], Mover::of(inspection, lot));
+pub fn bearing_areas(inspection: &Inspection, roads: &Roads, lot: LotIndex) -> PerDeck<f64> {
+    let (profile, mover) = (&inspection.profiles()[lot], Mover::of(inspection, lot));
     let networks =
         [mover.rough(), mover].map(|mover| LazyCell::new(move || roads.network(inspection, mover, Traffic::default())));
     let is_reached = |deck| {
@@ -70,7 +70,7 @@ pub fn bearing_areas(inspection: &Inspection, roads: &Roads, lot: usize) -> Vec<
             || networks.iter().any(|network| !network.reached_on(deck).is_empty())
     };
     let area = |deck: DeckView| {
-        let area = deck.site().usable().difference(&deck.site().barred(vehicle)).area();
+        let area = deck.site().usable().difference(&Forbidden::new(deck, profile).barred_region()).area();
         if area > 0.0 && is_reached(deck.deck) { area } else { 0.0 }
     };
     inspection.decks().map(area).collect()
@@ -84,7 +84,7 @@ pub(super) fn rivals<'a>(
     bearing: &[f64],
     own: usize,
 ) -> Vec<&'a Consignment> {
-    let legs = |cargo: &Consignment| inspection.vehicles()[cargo.lot()].legs;
+    let legs = |cargo: &Consignment| inspection.profiles()[cargo.lot()].legs;
     let competes = |(other, area): &(&Consignment, &f64)| {
         !other.is_open_ended && other.waiting() > 0 && **area <= bearing[own] + 1.0 && legs(other).meet(legs(&all[own]))
     };
@@ -99,8 +99,8 @@ pub(super) fn is_cramped(inspection: &Inspection, all: &[Consignment], bearing: 
 }
 
 /// Of the decks and the ramps. Like vehicles that exceed as many are barred from the same places.
-fn weight_limits_exceeded(inspection: &Inspection, lot: usize) -> usize {
-    let (plan, deck_load) = (inspection.plan(), inspection.vehicles()[lot].deck_load);
+fn weight_limits_exceeded(inspection: &Inspection, lot: LotIndex) -> usize {
+    let (plan, deck_load) = (inspection.plan(), inspection.profiles()[lot].deck_load);
     let of_decks = inspection.decks().flat_map(|deck| deck.site().load.figures()).map(|limit| (deck_load, limit));
     let of_ramps = plan.ship.ramps.iter().filter_map(|ramp| Some((plan.lots[lot].weight, ramp.max_weight?)));
     of_decks.chain(of_ramps).filter(|&(own, limit)| own.is_some_and(|own| exceeds(own, limit))).count()
@@ -115,15 +115,15 @@ pub(super) fn consignments(
 ) -> Vec<Consignment> {
     let (plan, totals) = (inspection.plan(), lot_totals(inspection.plan()));
     let chosen = if options.lots.is_empty() {
-        (0..plan.lots.len()).collect()
+        plan.lots.keys().collect()
     } else {
         options.lots.iter().copied().unique().collect_vec()
     };
-    let waiting = |lot: usize| match totals[lot].booked {
+    let waiting = |lot: LotIndex| match totals[lot].booked {
         None if !options.lots.is_empty() => Limit::UNITS.most,
         _ => totals[lot].left(),
     };
-    let kind = |&lot: &usize| {
+    let kind = |&lot: &LotIndex| {
         let own = &plan.lots[lot];
         let weight =
             own.weight.map(|weight| if own.count == Some(1) { weight.log(WEIGHT_STEP).ceil() } else { weight });
@@ -144,12 +144,12 @@ pub(super) fn consignments(
     let whole: f64 = inspection.decks().map(|deck| deck.site().usable().area()).sum();
     let order = |&index: &usize| {
         let consignment = &all[index];
-        let (lot, vehicle) = (&plan.lots[consignment.lot()], &inspection.vehicles()[consignment.lot()]);
+        let (lot, profile) = (&plan.lots[consignment.lot()], &inspection.profiles()[consignment.lot()]);
         // In twelfths of the ship, so that a duct here or there does not reorder the cargo.
         let choice = (12.0 * bearing[index] / whole.max(1.0)).round() as i64;
         let weight_class =
             WEIGHT_CLASSES.iter().filter(|&&class| lot.weight.is_some_and(|weight| weight > class)).count() as i64;
-        let stay = (vehicle.legs.last - vehicle.legs.first) as i64;
+        let stay = (profile.legs.last.0 - profile.legs.first.0) as i64;
         let is_shuffled = attempt.number.is_multiple_of(2) && attempt.number > 0;
         let (weight_class, shuffle) =
             if is_shuffled { (weight_class / 2, random.i64(0..3)) } else { (weight_class, 0) };
@@ -163,14 +163,14 @@ pub(super) fn consignments(
             0
         };
         // Among plant and trucks the largest go first, since small ones fit what they leave; among cars, the heaviest.
-        let bulk = if weight_class > 1 { vehicle.slot_area } else { vehicle.deck_load.unwrap_or_default() };
+        let bulk = if weight_class > 1 { profile.slot_area } else { profile.deck_load.unwrap_or_default() };
         (
             consignment.is_open_ended,
             choice,
             -homeless_width,
             -weight_class,
             shuffle - stay,
-            vehicle.legs,
+            profile.legs,
             (-1000.0 * bulk) as i64,
             random.u32(..),
         )

@@ -3,32 +3,39 @@
 use itertools::Itertools;
 
 use crate::check::route::{Field, Mover, Roads, Traffic};
-use crate::check::{DeckView, Inspection, exceeds};
+use crate::check::{DeckView, Forbidden, Inspection, Profile, exceeds};
 use crate::geometry::{Bounds, Point, Region, Solid};
-use crate::model::Plan;
+use crate::model::{DeckIndex, LotIndex, PanelIndex, Plan};
 
 /// A deck's index, and a panel's on it.
-type PanelId = (usize, usize);
+type PanelId = (DeckIndex, usize);
 
 /// The decks that could take a lot if panels were stowed, the fewest ramps from the quay first.
-pub(super) fn hosts(inspection: &Inspection, lot: usize) -> Vec<usize> {
-    let (ship, vehicle) = (&inspection.plan().ship, &inspection.vehicles()[lot]);
+pub(super) fn hosts(inspection: &Inspection, lot: LotIndex) -> Vec<DeckIndex> {
+    let (ship, profile) = (&inspection.plan().ship, &inspection.profiles()[lot]);
     let tree = Mover::of(inspection, lot).ramp_tree(ship);
-    let could_host = |&deck: &usize| {
+    let could_host = |&deck: &DeckIndex| {
         let site = inspection.deck(deck).site();
         (tree[deck].is_some() || ship.ramps.is_empty())
-            && !too_low_over(inspection.plan(), deck, vehicle.headroom).is_empty()
-            && site.usable().difference(&Region::union(site.weaker_than(vehicle))).area() > vehicle.slot_area
+            && !too_low_over(inspection.plan(), deck, profile.headroom).is_empty()
+            && site
+                .usable()
+                .difference(
+                    &Forbidden::new(inspection.deck(deck), &Profile { headroom: None, ..profile.clone() })
+                        .barred_region(),
+                )
+                .area()
+                > profile.slot_area
     };
-    (0..ship.decks.len()).filter(could_host).sorted_by_key(|&deck| tree[deck].map(|(_, ramps)| ramps)).collect()
+    ship.decks.keys().filter(could_host).sorted_by_key(|&deck| tree[deck].map(|(_, ramps)| ramps)).collect()
 }
 
 /// The panels that leave less than `headroom` on a deck, where stowing them would leave enough. The highest first.
-fn too_low_over(plan: &Plan, deck: usize, headroom: Option<f64>) -> Vec<PanelId> {
+fn too_low_over(plan: &Plan, deck: DeckIndex, headroom: Option<f64>) -> Vec<PanelId> {
     let (own, ship) = (&plan.ship.decks[deck], &plan.ship);
     let Some((floor, headroom)) = own.floor.zip(headroom) else { return Vec::new() };
     let deckhead = own.limits.clear_height.unwrap_or(f64::INFINITY);
-    let rise = |upper: usize| ship.decks[upper].floor.unwrap_or_default() - floor;
+    let rise = |upper: DeckIndex| ship.decks[upper].floor.unwrap_or_default() - floor;
     let over = ship.decks_from_top().into_iter().filter(|&upper| 0.0 < rise(upper) && rise(upper) < deckhead);
     let panels = over
         .flat_map(|upper| ship.decks[upper].panels.iter().enumerate().map(move |(index, panel)| (upper, index, panel)));
@@ -44,18 +51,26 @@ fn too_low_over(plan: &Plan, deck: usize, headroom: Option<f64>) -> Vec<PanelId>
 
 /// The plan with empty panels stowed over `area` of the `host` deck, near its ramp, and over the way there.
 /// `None` if no panel could be moved.
-pub(super) fn make_room(inspection: &Inspection, roads: &Roads, lot: usize, host: usize, area: f64) -> Option<Plan> {
+pub(super) fn make_room(
+    inspection: &Inspection,
+    roads: &Roads,
+    lot: LotIndex,
+    host: DeckIndex,
+    area: f64,
+) -> Option<Plan> {
     let (mut plan, mover) = (inspection.plan().clone(), Mover::of(inspection, lot));
     let ship = plan.ship.clone();
     let bounds = |(deck, panel): PanelId| ship.decks[deck].panels[panel].outline.bounds();
     let mut moved = 0;
     // Stows every panel over a place, and says whether all of them could be.
-    let mut stow_over = |plan: &mut Plan, deck: usize, place: Bounds| {
+    let mut stow_over = |plan: &mut Plan, deck: DeckIndex, place: Bounds| {
         let over =
             too_low_over(plan, deck, mover.headroom).into_iter().filter(|&id| bounds(id).grown(-0.01).meets(place));
         over.collect_vec().into_iter().all(|(upper, index)| {
             let stowed = ship.decks[upper].panels[index].positions.iter().position(|position| position.stowed);
-            stowed.is_some_and(|stowed| plan.set_panel(upper, index, stowed).inspect(|()| moved += 1).is_ok())
+            stowed.is_some_and(|stowed| {
+                plan.set_panel(PanelIndex { deck: upper, index }, stowed).inspect(|()| moved += 1).is_ok()
+            })
         })
     };
 

@@ -14,7 +14,7 @@ use itertools::Itertools;
 
 use super::NoRoom;
 use crate::check::Inspection;
-use crate::model::Plan;
+use crate::model::{DeckIndex, LotIndex, Plan};
 use crate::progress::{Cancelled, Progress};
 use crate::wording::counted;
 pub use consignment::bearing_areas;
@@ -23,16 +23,16 @@ use search::{Attempt, Outcome};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StowOptions {
     /// Empty for all.
-    pub decks: Vec<usize>,
+    pub decks: Vec<DeckIndex>,
     /// Empty for all that are booked. A lot that is named and has no count gets as many as fit.
-    pub lots: Vec<usize>,
+    pub lots: Vec<LotIndex>,
     pub crosswise: bool,
     pub seed: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LeftBehind {
-    pub lot: usize,
+    pub lot: LotIndex,
     /// 0 for a lot with no count, of which not one fitted.
     pub units: usize,
     pub why: NoRoom,
@@ -71,7 +71,10 @@ pub fn stow_all(inspection: &Inspection, options: &StowOptions, progress: &Progr
     let Outcome { plan: found, left } = search::best_outcome(inspection, options, progress)?;
     let before = inspection.plan();
     // Numbered afresh, so that the attempts leave no gaps in the ids.
-    let new = found.units().filter(|stowed| stowed.unit.id.0 >= before.next_id).sorted_by_key(|stowed| stowed.unit.id);
+    let new = found
+        .units()
+        .filter(|placement| placement.unit.id.0 >= before.next_id)
+        .sorted_by_key(|placement| placement.unit.id);
     let mut plan = Plan { ship: found.ship.clone(), ..before.clone() };
     plan.add_copies(new);
     let stowed = |plan: &Plan| {

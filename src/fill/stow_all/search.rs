@@ -11,7 +11,7 @@ use super::{LeftBehind, StowOptions, bearing_areas};
 use crate::check::Inspection;
 use crate::check::route::Roads;
 use crate::fill::NoRoom;
-use crate::model::Plan;
+use crate::model::{LotIndex, Plan};
 use crate::progress::{Cancelled, Progress};
 
 /// How many rounds a load gets: a small one more than a large one, in about the same time. It is a count and not a
@@ -36,7 +36,7 @@ impl Budget {
 pub(super) struct Attempt {
     pub number: u64,
     /// Each time that a lot is named here it goes earlier.
-    pub misses: Vec<usize>,
+    pub misses: Vec<LotIndex>,
 }
 
 pub(super) struct Outcome {
@@ -46,23 +46,25 @@ pub(super) struct Outcome {
 
 impl Outcome {
     fn area_left(&self, start: &Inspection) -> f64 {
-        self.left.iter().map(|left| left.units as f64 * start.vehicles()[left.lot].slot_area).sum()
+        self.left.iter().map(|left| left.units as f64 * start.profiles()[left.lot].slot_area).sum()
     }
 
     /// Another order often fits what was just missed, but it cannot find room for a shipload more.
-    fn near_misses(&self, placed: usize) -> Vec<usize> {
+    fn near_misses(&self, placed: usize) -> Vec<LotIndex> {
         let is_near = 6 * self.left.iter().map(|left| left.units).sum::<usize>() <= placed;
         let could_fit = |left: &&LeftBehind| left.units > 0 && matches!(left.why, NoRoom::Full | NoRoom::Unreachable);
         self.left.iter().filter(|_| is_near).filter(could_fit).map(|left| left.lot).collect()
     }
 
     /// With what was placed since `start` taken off so many of the decks that could take `lot`.
-    fn reopened(&self, start: &Inspection, roads: &Roads, lot: usize, decks: usize, random: &mut Rng) -> Inspection {
+    fn reopened(&self, start: &Inspection, roads: &Roads, lot: LotIndex, decks: usize, random: &mut Rng) -> Inspection {
         let bearing = bearing_areas(&start.follow(self.plan.clone()), roads, lot);
-        let new = || self.plan.units().filter(|stowed| stowed.unit.id.0 >= start.plan().next_id);
-        let hosts = new().map(|stowed| stowed.deck).dedup().filter(|&deck| bearing[deck] > 0.0);
+        let new = || self.plan.units().filter(|placement| placement.unit.id.0 >= start.plan().next_id);
+        let hosts = new().map(|placement| placement.deck).dedup().filter(|&deck| bearing[deck] > 0.0);
         let (hosts, mut plan) = (random.choose_multiple(hosts, decks), self.plan.clone());
-        plan.remove(&new().filter(|stowed| hosts.contains(&stowed.deck)).map(|stowed| stowed.unit.id).collect());
+        plan.remove(
+            &new().filter(|placement| hosts.contains(&placement.deck)).map(|placement| placement.unit.id).collect(),
+        );
         start.follow(plan)
     }
 }

@@ -10,9 +10,9 @@ use super::block::{balanced, without_crumbs};
 use super::consignment::{Consignment, bearing_areas, consignments, is_cramped, rivals};
 use super::{Attempt, LeftBehind, Outcome, StowOptions, headroom};
 use crate::check::route::{Mover, Network, Roads, Traffic, blocked, blocked_units, ports_of};
-use crate::check::{DeckView, Inspection};
+use crate::check::{DeckView, Forbidden, Inspection, Rule};
 use crate::fill::{DriveLanes, End, FillOptions, NoRoom, Room};
-use crate::model::{Legs, Plan, Stowed, UnitId, UnitSet};
+use crate::model::{DeckIndex, Legs, LotIndex, PerDeck, Placement, Plan, PortIndex, UnitId, UnitSet};
 use crate::progress::{Cancelled, Progress};
 
 /// In the first pass a deck counts as full at this share, and a block is not split to place fewer units than this.
@@ -50,9 +50,9 @@ pub(super) struct Stower<'a> {
     lanes: DriveLanes,
     cargo: Vec<Consignment>,
     /// By consignment, for the panels as they are now.
-    bearing: HashMap<usize, Rc<[f64]>>,
+    bearing: HashMap<usize, Rc<PerDeck<f64>>>,
     /// The last reason that each deck gave each consignment.
-    refusals: HashMap<(usize, usize), NoRoom>,
+    refusals: HashMap<(usize, DeckIndex), NoRoom>,
 }
 
 impl<'a> Stower<'a> {
@@ -108,18 +108,18 @@ impl<'a> Stower<'a> {
     }
 
     fn legs(&self, cargo: usize) -> Legs {
-        self.now.vehicles()[self.cargo[cargo].lot()].legs
+        self.now.profiles()[self.cargo[cargo].lot()].legs
     }
 
-    fn ports(&self, cargo: usize) -> impl Iterator<Item = usize> + use<> {
+    fn ports(&self, cargo: usize) -> impl Iterator<Item = PortIndex> + use<> {
         ports_of(&self.now, self.cargo[cargo].lot())
     }
 
-    fn may_use(&self, deck: usize) -> bool {
+    fn may_use(&self, deck: DeckIndex) -> bool {
         self.options.decks.is_empty() || self.options.decks.contains(&deck)
     }
 
-    fn bearing(&mut self, cargo: usize) -> Rc<[f64]> {
+    fn bearing(&mut self, cargo: usize) -> Rc<PerDeck<f64>> {
         let lot = self.cargo[cargo].lot();
         self.bearing.entry(cargo).or_insert_with(|| bearing_areas(&self.now, &self.roads, lot).into()).clone()
     }
@@ -139,7 +139,7 @@ impl<'a> Stower<'a> {
             .into_iter()
             .map(|cargo| (self.bearing(cargo), Mover::of(&self.now, self.cargo[cargo].lot())))
             .collect_vec();
-        for deck in (0..self.now.plan().stow.len()).filter(|&deck| self.may_use(deck)).collect_vec() {
+        for deck in self.now.plan().stow.keys().filter(|&deck| self.may_use(deck)).collect_vec() {
             let movers = at_risk.iter().filter(|(bearing, _)| bearing[deck] > 1.0).map(|&(_, mover)| mover);
             if let Some(widest) = movers.max_by(|a, b| a.width.total_cmp(&b.width)) {
                 let mut networks = [widest.rough(), widest]
@@ -155,9 +155,12 @@ impl<'a> Stower<'a> {
     }
 
     /// The tall part of a deck is not all of it, so a block that filled its breadth would cut off the rest.
-    fn keep_spine(&mut self, deck: usize, widest: Mover, lot: usize) {
+    fn keep_spine(&mut self, deck: DeckIndex, widest: Mover, lot: LotIndex) {
         let site = self.now.deck(deck).site();
-        let tall = site.usable().difference(&site.barred(&self.now.vehicles()[lot])).bounds();
+        let tall = site
+            .usable()
+            .difference(&Forbidden::new(self.now.deck(deck), &self.now.profiles()[lot]).barred_region())
+            .bounds();
         let network =
             self.roads.network_to(&self.now, Mover { headroom: None, ..widest }.rough(), Traffic::default(), [deck]);
         network
@@ -168,29 +171,29 @@ impl<'a> Stower<'a> {
     }
 
     /// The share of a deck's usable area that is taken on the fullest of `legs`.
-    fn fullness(&self, deck: usize, legs: Legs) -> f64 {
+    fn fullness(&self, deck: DeckIndex, legs: Legs) -> f64 {
         let deck = self.now.deck(deck);
-        let vehicles = || deck.units.iter().map(|unit| &deck.vehicles[unit.lot]);
+        let profiles = || deck.units.iter().map(|unit| &deck.profiles[unit.lot]);
         let on_leg =
-            |leg| vehicles().filter(|vehicle| vehicle.legs.includes(leg)).map(|vehicle| vehicle.slot_area).sum::<f64>();
-        (legs.first..=legs.last).map(on_leg).fold(0.0, f64::max) / deck.site().usable().area().max(1e-9)
+            |leg| profiles().filter(|profile| profile.legs.includes(leg)).map(|profile| profile.slot_area).sum::<f64>();
+        legs.iter().map(on_leg).fold(0.0, f64::max) / deck.site().usable().area().max(1e-9)
     }
 
     /// The lowest first, but for decks that are better kept: tall ones, and the one that all traffic crosses.
-    fn decks_for(&mut self, cargo: usize, pass: Pass) -> Vec<usize> {
+    fn decks_for(&mut self, cargo: usize, pass: Pass) -> Vec<DeckIndex> {
         let (bearing, legs) = (self.bearing(cargo), self.legs(cargo));
-        let (ship, vehicle) = (&self.now.plan().ship, &self.now.vehicles()[self.cargo[cargo].lot()]);
-        let is_too_tall = |deck: usize| {
+        let (ship, profile) = (&self.now.plan().ship, &self.now.profiles()[self.cargo[cargo].lot()]);
+        let is_too_tall = |deck: DeckIndex| {
             let least = self.now.deck(deck).site().height_range().map(|(least, _)| least);
-            least.zip(vehicle.headroom).is_some_and(|(least, needed)| least > needed + SPARE_HEIGHT)
+            least.zip(profile.headroom).is_some_and(|(least, needed)| least > needed + SPARE_HEIGHT)
         };
-        let meets_quay = |deck: usize| ship.landings(&ship.decks[deck].id).any(|(_, _, to)| to.is_none());
+        let meets_quay = |deck: DeckIndex| ship.landings(&ship.decks[deck].id).any(|(_, _, to)| to.is_none());
         let is_heavy = self.cargo[cargo].is_heavy(&self.now);
         let decks = ship
             .decks_from_top()
             .into_iter()
             .rev()
-            .filter(|&deck| self.may_use(deck) && bearing[deck] >= vehicle.footprint.area());
+            .filter(|&deck| self.may_use(deck) && bearing[deck] >= profile.footprint.area());
         let decks = decks.filter(|&deck| pass > Pass::Blocks || self.fullness(deck, legs) < FULL);
         decks.sorted_by_key(|&deck| (!is_heavy && is_too_tall(deck), !is_heavy && meets_quay(deck))).collect()
     }
@@ -233,7 +236,7 @@ impl<'a> Stower<'a> {
     }
 
     /// With panels stowed over one of the `hosts` and more of the cargo placed, if that can be done.
-    fn with_more_under_panels(&mut self, cargo: usize, hosts: &[usize]) -> Result<Option<Self>, Cancelled> {
+    fn with_more_under_panels(&mut self, cargo: usize, hosts: &[DeckIndex]) -> Result<Option<Self>, Cancelled> {
         let waiting = self.cargo[cargo].waiting();
         let (mut tried, mut last_resorts, mut cut_off) = (Vec::new(), Vec::new(), None);
         for (growth, &host) in iproduct!(GROWTHS, hosts) {
@@ -264,7 +267,7 @@ impl<'a> Stower<'a> {
     }
 
     /// The plan with panels stowed over a `host` deck, and the widest cargo that they were stowed for.
-    fn make_room(&mut self, cargo: usize, host: usize, growth: f64) -> Option<(Plan, Option<Mover>)> {
+    fn make_room(&mut self, cargo: usize, host: DeckIndex, growth: f64) -> Option<(Plan, Option<Mover>)> {
         // Room is made at once for all the cargo that will need it, so that no block ends up behind another.
         let (bearing, tall_already) = (self.all_bearing(), self.bearing(cargo)[host]);
         let mut homeless = rivals(&self.now, &self.cargo, &bearing, cargo);
@@ -281,7 +284,7 @@ impl<'a> Stower<'a> {
         &self,
         mut trial: Self,
         cargo: usize,
-        host: usize,
+        host: DeckIndex,
         widest: Option<Mover>,
     ) -> Result<Option<Self>, Cancelled> {
         let lot = self.cargo[cargo].lot();
@@ -293,10 +296,10 @@ impl<'a> Stower<'a> {
         Ok(helps.then_some(trial))
     }
 
-    fn stuck(&self, inspection: &Inspection, roads: &Roads) -> Result<Vec<(usize, UnitId)>, Cancelled> {
+    fn stuck(&self, inspection: &Inspection, roads: &Roads) -> Result<Vec<(PortIndex, UnitId)>, Cancelled> {
         let groups = blocked_units(inspection, roads, self.progress)?.into_iter();
         Ok(groups
-            .flat_map(|((port, ..), units)| units.into_iter().map(move |stowed| (port, stowed.unit.id)))
+            .flat_map(|((port, ..), units)| units.into_iter().map(move |placement| (port, placement.unit.id)))
             .sorted()
             .collect())
     }
@@ -307,7 +310,7 @@ impl<'a> Stower<'a> {
     }
 
     /// Says whether the deck may have room for more at its other end.
-    fn stow_block(&mut self, cargo: usize, deck: usize, pass: Pass) -> bool {
+    fn stow_block(&mut self, cargo: usize, deck: DeckIndex, pass: Pass) -> bool {
         let (lot, waiting, legs) = (self.cargo[cargo].lot(), self.cargo[cargo].waiting(), self.legs(cargo));
         let (view, mover) = (self.now.deck(deck), Mover::of(&self.now, lot));
         let ports = self.ports(cargo);
@@ -319,7 +322,7 @@ impl<'a> Stower<'a> {
             Some(network.landing(piece).bounds().centre().x)
         });
 
-        let room = Room::new(view, &view.vehicles[lot]).keeping_open(self.lanes.across(deck, legs));
+        let room = Room::new(view, &view.profiles[lot]).keeping_open(self.lanes.across(deck, legs));
         let crosswise = self.options.crosswise
             && (pass > Pass::Blocks || self.options.decks.len() == 1 || self.cargo[cargo].is_open_ended);
         let smallest = if pass == Pass::Blocks && !self.cargo[cargo].is_open_ended && self.options.decks.len() != 1 {
@@ -329,7 +332,7 @@ impl<'a> Stower<'a> {
         };
         let from = |start| {
             let options = FillOptions { start, faces_aft: start == End::Forward, stop_at: None, crosswise };
-            room.fill_reachable(options, &networks).map(|places| without_crumbs(&view.vehicles[lot], places, smallest))
+            room.fill_reachable(options, &networks).map(|places| without_crumbs(&view.profiles[lot], places, smallest))
         };
         let mut places = match from(End::Aft) {
             Ok(places) => places,
@@ -357,7 +360,7 @@ impl<'a> Stower<'a> {
         let poses = balanced(self.now.plan(), lot, places, waiting, is_roomy);
         let lots = self.cargo[cargo].take(poses.len());
         let mut plan = self.now.plan().clone();
-        let units = plan.number(lots.into_iter().zip(poses).map(|(lot, pose)| Stowed::new(deck, lot, pose)));
+        let units = plan.number(lots.into_iter().zip(poses).map(|(lot, pose)| Placement::new(deck, lot, pose)));
         plan.insert(units.iter().copied());
         self.now = self.now.follow(plan);
         self.lanes.keep_for(&self.now, &self.roads, &units, |port| stays_through(&self.now, &self.cargo, port));
@@ -376,9 +379,9 @@ impl<'a> Stower<'a> {
         let from_the_start = self.stuck(self.start, &Roads::default())?;
         loop {
             let mut plan = self.now.plan().clone();
-            for stowed in self.now.plan().units_in(&ashore) {
+            for placement in self.now.plan().units_in(&ashore) {
                 let lots = self.cargo.iter_mut().flat_map(|cargo| &mut cargo.lots);
-                lots.filter(|(lot, _)| *lot == stowed.unit.lot).for_each(|(_, waiting)| *waiting += 1);
+                lots.filter(|(lot, _)| *lot == placement.unit.lot).for_each(|(_, waiting)| *waiting += 1);
             }
             plan.remove(&ashore);
             self.now = self.now.follow(plan);
@@ -388,7 +391,7 @@ impl<'a> Stower<'a> {
             let findings = blocked(&self.now, self.progress)?;
             ashore = findings.iter().flat_map(|finding| finding.blockers()).copied().filter(is_new).collect();
             if ashore.is_empty() {
-                ashore = self.now.plan().units().map(|stowed| stowed.unit.id).filter(is_new).collect();
+                ashore = self.now.plan().units().map(|placement| placement.unit.id).filter(is_new).collect();
             }
             if ashore.is_empty() {
                 return Ok(());
@@ -397,10 +400,10 @@ impl<'a> Stower<'a> {
     }
 
     fn why_left(&mut self, cargo: usize) -> NoRoom {
-        let (bearing, vehicle) = (self.bearing(cargo), &self.now.vehicles()[self.cargo[cargo].lot()]);
+        let (bearing, profile) = (self.bearing(cargo), &self.now.profiles()[self.cargo[cargo].lot()]);
         let decks = self.now.decks().filter(|deck| self.may_use(deck.deck));
         let reasons =
-            decks.map(|deck| match (self.refusals.get(&(cargo, deck.deck)), Room::new(deck, vehicle).why_none()) {
+            decks.map(|deck| match (self.refusals.get(&(cargo, deck.deck)), Room::new(deck, profile).why_none()) {
                 (_, NoRoom::Full) if bearing[deck.deck] == 0.0 => NoRoom::Unreachable,
                 (Some(refusal), NoRoom::Full) => refusal.clone(),
                 (_, why) => why,
@@ -409,8 +412,8 @@ impl<'a> Stower<'a> {
         let distance = |why: &NoRoom| match why {
             NoRoom::Unreachable => (0, 0.0),
             NoRoom::Full => (1, 0.0),
-            NoRoom::TooHeavy { by, .. } | NoRoom::AxleTooHeavy { by, .. } => (2, *by),
-            NoRoom::TooTall { by, .. } => (3, *by),
+            NoRoom::Barred { rule, by, .. } => (2 + u8::from(*rule == Rule::Height), by.unwrap_or_default()),
+
             _ => (4, 0.0),
         };
         reasons
@@ -439,6 +442,6 @@ impl<'a> Stower<'a> {
 }
 
 /// Whether any cargo that is still waiting would stay aboard through a port, and so could block others there.
-fn stays_through(inspection: &Inspection, cargo: &[Consignment], port: usize) -> bool {
-    cargo.iter().any(|cargo| cargo.waiting() > 0 && inspection.vehicles()[cargo.lot()].legs.stay_through(port))
+fn stays_through(inspection: &Inspection, cargo: &[Consignment], port: PortIndex) -> bool {
+    cargo.iter().any(|cargo| cargo.waiting() > 0 && inspection.profiles()[cargo.lot()].legs.stay_through(port))
 }

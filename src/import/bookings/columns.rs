@@ -6,14 +6,14 @@ use itertools::Itertools;
 
 use super::header::{Header, fields_named, names_sizes, size_order};
 use super::number::size_parts;
-use super::rows::power;
 use super::second_row::with_second_row;
-use super::sheet::{HEADER_WITHIN, Row, Sheet, Value};
+use super::sheet::{HEADER_WITHIN, Row, Value, Worksheet};
+use super::words::power;
 use super::{Choices, Field, List, ListError};
 
 /// Where the bookings are in a list.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layout {
+pub struct Mapping {
     pub sheet: usize,
     /// As a spreadsheet numbers it.
     pub header_row: usize,
@@ -26,11 +26,11 @@ pub struct Layout {
     size_order: Option<[Field; 3]>,
     /// Every column that is headed like an id, unless one was chosen.
     pub(super) id_columns: Vec<usize>,
-    /// What has to be settled before the list can be read. The layout is still worth showing.
+    /// What has to be settled before the list can be read. The mapping is still worth showing.
     pub doubt: Option<ListError>,
 }
 
-impl Layout {
+impl Mapping {
     pub fn column(&self, field: Field) -> Option<usize> {
         self.columns.iter().find(|(own, _)| *own == field).map(|&(_, column)| column)
     }
@@ -82,7 +82,7 @@ fn same_words(a: &str, b: &str) -> bool {
 }
 
 /// The likeliest header row of a sheet, and how many fields it names.
-fn best_header(sheet: &Sheet, choices: &Choices) -> Option<(usize, usize)> {
+fn best_header(sheet: &Worksheet, choices: &Choices) -> Option<(usize, usize)> {
     let merit = |row: &Row| {
         let chosen = choices.columns.iter().filter_map(|(_, header)| header.as_ref());
         let found = chosen.filter(|header| row.cells.iter().any(|cell| same_words(&cell.to_string(), header))).count();
@@ -93,9 +93,9 @@ fn best_header(sheet: &Sheet, choices: &Choices) -> Option<(usize, usize)> {
 }
 
 impl List {
-    pub fn layout(&self, choices: &Choices) -> Result<Layout, ListError> {
+    pub fn mapping(&self, choices: &Choices) -> Result<Mapping, ListError> {
         let wanted =
-            |sheet: &Sheet| choices.sheet.as_ref().is_none_or(|name| self.is_text || same_words(name, &sheet.name));
+            |sheet: &Worksheet| choices.sheet.as_ref().is_none_or(|name| self.is_text || same_words(name, &sheet.name));
         if let Some(name) = choices.sheet.clone().filter(|_| !self.sheets.iter().any(wanted)) {
             return Err(ListError::NoSuchSheet { name, sheets: self.sheet_names() });
         }
@@ -106,8 +106,8 @@ impl List {
             Some(((has_bookings, !sheet.is_hidden, fields), self.lay_out(index, row, choices)))
         });
         let found = found.sorted_by_key(|(merit, _)| std::cmp::Reverse(*merit)).collect_vec();
-        let (best, mut layout) = found.first().cloned().ok_or(ListError::Empty)?;
-        let is_rival = |(merit, other): &&((bool, bool, usize), Layout)| {
+        let (best, mut mapping) = found.first().cloned().ok_or(ListError::Empty)?;
+        let is_rival = |(merit, other): &&((bool, bool, usize), Mapping)| {
             merit.0
                 && merit.1 == best.1
                 && (*merit == best || other.column(Field::Length).and(other.column(Field::Width)).is_some())
@@ -115,16 +115,16 @@ impl List {
         let rivals =
             found.iter().filter(is_rival).map(|(_, other)| self.sheets[other.sheet].name.clone()).collect_vec();
         if rivals.len() > 1 {
-            layout.doubt = Some(ListError::SeveralSheets(rivals));
+            mapping.doubt = Some(ListError::SeveralSheets(rivals));
         }
-        Ok(layout)
+        Ok(mapping)
     }
 
-    fn lay_out(&self, sheet: usize, header: usize, choices: &Choices) -> Layout {
+    fn lay_out(&self, sheet: usize, header: usize, choices: &Choices) -> Mapping {
         let rows = &self.sheets[sheet].rows;
         let (header_rows, headers) = with_second_row(rows, header);
         let first = header_rows.end;
-        let mut layout = Layout {
+        let mut mapping = Mapping {
             sheet,
             header_row: rows[header].number,
             headers,
@@ -135,21 +135,21 @@ impl List {
             doubt: None,
         };
         for (field, header) in choices.columns.iter().filter_map(|(field, header)| Some((*field, header.as_ref()?))) {
-            let own = layout.headers.iter().position(|own| same_words(own, header));
+            let own = mapping.headers.iter().position(|own| same_words(own, header));
             let in_cell = |row: &Row| row.cells.iter().position(|own| same_words(&own.to_string(), header));
             match own.or_else(|| rows[header_rows.clone()].iter().rev().find_map(in_cell)) {
-                Some(column) => layout.columns.push((field, column)),
+                Some(column) => mapping.columns.push((field, column)),
                 None => {
-                    layout.doubt = Some(ListError::NoSuchColumn {
+                    mapping.doubt = Some(ListError::NoSuchColumn {
                         header: header.clone(),
-                        row: layout.header_row,
-                        headers: layout.named_headers(),
+                        row: mapping.header_row,
+                        headers: mapping.named_headers(),
                     })
                 }
             }
         }
-        let read = layout.headers.iter().map(|header| Header::read(header).field).collect_vec();
-        let chosen = layout.columns.clone();
+        let read = mapping.headers.iter().map(|header| Header::read(header).field).collect_vec();
+        let chosen = mapping.columns.clone();
         for field in Field::all().filter(|field| !choices.columns.iter().any(|(own, _)| own == field)) {
             let is_free = |column: usize| !chosen.iter().any(|&(_, taken)| taken == column);
             // A column called Power may as well hold kilowatts.
@@ -162,31 +162,31 @@ impl List {
                 .enumerate()
                 .filter_map(|(column, named)| named.filter(|named| named.0 == field).map(|(_, rank)| (rank, column)));
             let named = named.filter(|&(_, column)| is_free(column) && holds_it(column)).sorted().collect_vec();
-            layout.id_columns.extend(named.iter().filter(|_| field == Field::Id).map(|&(_, column)| column));
+            mapping.id_columns.extend(named.iter().filter(|_| field == Field::Id).map(|&(_, column)| column));
             // A list with a line for each vehicle repeats its booking numbers, and its VINs tell the lines apart.
             let is_by_vehicle = field == Field::Id && !read.iter().flatten().any(|named| named.0 == Field::Count);
             let tells_apart = |&&(_, column): &&(usize, usize)| {
                 let ids = rows[first..].iter().map(|row| row.get(column).to_string());
                 !is_by_vehicle || ids.filter(|id| !id.is_empty()).all_unique()
             };
-            layout.columns.extend(named.iter().find_or_first(tells_apart).map(|&(_, column)| (field, column)));
+            mapping.columns.extend(named.iter().find_or_first(tells_apart).map(|&(_, column)| (field, column)));
             // "Length (m)" beside "Length (ft)" is one figure twice; the same header twice may be anything.
             if let [(_, a), (_, b), ..] = named[..]
-                && same_words(&layout.headers[a], &layout.headers[b])
+                && same_words(&mapping.headers[a], &mapping.headers[b])
                 && rows[first..].iter().any(|row| row.get(a) != row.get(b))
             {
-                let name = |column: usize| format!("{} in {}", layout.headers[column], rows[header].cell_name(column));
-                layout.doubt.get_or_insert(ListError::TwoColumns { field, first: name(a), second: name(b) });
+                let name = |column: usize| format!("{} in {}", mapping.headers[column], rows[header].cell_name(column));
+                mapping.doubt.get_or_insert(ListError::TwoColumns { field, first: name(a), second: name(b) });
             }
         }
         let same_cells = |a: &Row, b: &Row| {
-            layout.columns.iter().all(|&(_, at)| same_words(&a.get(at).to_string(), &b.get(at).to_string()))
+            mapping.columns.iter().all(|&(_, at)| same_words(&a.get(at).to_string(), &b.get(at).to_string()))
         };
         let is_repeat = |row: &Row| rows[header_rows.clone()].iter().any(|own| same_cells(own, row));
         if let Some(other) = rows[first..].iter().find(|row| names_sizes(row) && !is_repeat(row)) {
-            layout.doubt.get_or_insert(ListError::OtherHeader { row: other.number, first: layout.header_row });
+            mapping.doubt.get_or_insert(ListError::OtherHeader { row: other.number, first: mapping.header_row });
         }
-        layout.share_size_column(&rows[first..], choices);
-        layout
+        mapping.share_size_column(&rows[first..], choices);
+        mapping
     }
 }

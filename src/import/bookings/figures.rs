@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::header::Header;
 use super::number::{self, Written};
 use super::sheet::{Row, Value};
-use super::{Choices, Field, Layout, ListError};
+use super::{Choices, Field, ListError, Mapping};
 use crate::import::{LengthUnit, Measure, WeightUnit};
 use crate::model::Number;
 use crate::wording::rounded;
@@ -27,8 +27,8 @@ const LEAST_CAR_AREA: f64 = 5.5;
 const NO_FIGURE: [&str; 5] = ["-", "–", "—", "n/a", "na"];
 
 /// How to read the figures of one list.
-pub(super) struct Figures<'a> {
-    layout: &'a Layout,
+pub(super) struct FigureReader<'a> {
+    mapping: &'a Mapping,
     decimal_mark: Option<char>,
     /// For each of the three sizes, the unit of a cell that states none.
     size_units: [Option<LengthUnit>; 3],
@@ -63,12 +63,12 @@ fn units<U: Measure>() -> impl Iterator<Item = U> + Clone {
     U::ALL.iter().map(|entry| entry.0)
 }
 
-impl<'a> Figures<'a> {
-    pub fn new(layout: &'a Layout, rows: &[&Row], choices: &Choices) -> Result<Self, ListError> {
+impl<'a> FigureReader<'a> {
+    pub fn new(mapping: &'a Mapping, rows: &[&Row], choices: &Choices) -> Result<Self, ListError> {
         let decimal_mark = number::decimal_mark(
-            itertools::iproduct!(Field::FIGURES, rows).map(|(field, row)| layout.cell(row, field)),
+            itertools::iproduct!(Field::FIGURES, rows).map(|(field, row)| mapping.cell(row, field)),
         );
-        let mut figures = Self { layout, decimal_mark, size_units: [None; 3], weight: None, axle_unit: None };
+        let mut figures = Self { mapping, decimal_mark, size_units: [None; 3], weight: None, axle_unit: None };
         figures.size_units = figures.find_size_units(rows, choices)?;
         figures.weight = figures.find_weight_column(rows, choices)?;
         figures.confirm_imperial_sizes(rows, choices)?;
@@ -78,17 +78,17 @@ impl<'a> Figures<'a> {
     }
 
     fn header(&self, field: Field) -> Header {
-        self.layout.column(field).map(|column| Header::read(&self.layout.headers[column])).unwrap_or_default()
+        self.mapping.column(field).map(|column| Header::read(&self.mapping.headers[column])).unwrap_or_default()
     }
 
     /// A cell's number, if it states no unit of its own.
     fn bare(&self, row: &Row, field: Field) -> Option<f64> {
-        let written = number::read(&self.layout.cell(row, field)).filter(|written| written.suffix.is_empty())?;
+        let written = number::read(&self.mapping.cell(row, field)).filter(|written| written.suffix.is_empty())?;
         written.reading.meanings(self.decimal_mark).first().copied().filter(|&value| value > 0.0)
     }
 
     fn unknown_unit<U: Measure>(&self, field: Field, candidates: impl Iterator<Item = U>) -> ListError {
-        let header = self.layout.column(field).map(|column| self.layout.headers[column].clone()).unwrap_or_default();
+        let header = self.mapping.column(field).map(|column| self.mapping.headers[column].clone()).unwrap_or_default();
         ListError::UnknownUnit { header, kind: U::KIND, candidates: candidates.map(U::symbol).unique().collect() }
     }
 
@@ -119,7 +119,7 @@ impl<'a> Figures<'a> {
 
     fn find_weight_column(&self, rows: &[&Row], choices: &Choices) -> Result<Option<WeightColumn>, ListError> {
         let Some(field) =
-            [Field::Weight, Field::TotalWeight].into_iter().find(|&field| self.layout.column(field).is_some())
+            [Field::Weight, Field::TotalWeight].into_iter().find(|&field| self.mapping.column(field).is_some())
         else {
             return Ok(None);
         };
@@ -128,7 +128,7 @@ impl<'a> Figures<'a> {
         let needs_unit = stated.is_none() && rows.iter().any(|row| self.bare(row, field).is_some());
         let is_total =
             field == Field::TotalWeight || header.field.is_some_and(|(named, _)| named == Field::TotalWeight);
-        let is_open = !is_total && !header.is_per_unit && self.layout.column(Field::TotalWeight).is_none();
+        let is_open = !is_total && !header.is_per_unit && self.mapping.column(Field::TotalWeight).is_none();
         let totals = if is_open { vec![false, true] } else { vec![is_total] };
         let own_units = if needs_unit { units().map(Some).collect() } else { vec![stated] };
         let readings = itertools::iproduct!(totals, own_units)
@@ -153,7 +153,8 @@ impl<'a> Figures<'a> {
         let size = |field| self.size(row, field).ok().flatten();
         let area = size(Field::Length)? * size(Field::Width)?;
         let share = if column.is_total { f64::from(self.count(row).ok()?.unwrap_or(1)) } else { 1.0 };
-        let (written, unit) = Self::with_unit(number::read(&self.layout.cell(row, column.field))?, column.unit).ok()?;
+        let (written, unit) =
+            Self::with_unit(number::read(&self.mapping.cell(row, column.field))?, column.unit).ok()?;
         let meanings = written.reading.meanings(self.decimal_mark).into_iter().take(if is_strict { 1 } else { 2 });
         Some(
             meanings
@@ -200,7 +201,7 @@ impl<'a> Figures<'a> {
     }
 
     fn written(&self, row: &Row, field: Field) -> Result<Option<Written>, String> {
-        match &*self.layout.cell(row, field) {
+        match &*self.mapping.cell(row, field) {
             Value::Empty => Ok(None),
             Value::Text(text) if field != Field::Count && NO_FIGURE.contains(&text.to_lowercase().as_str()) => Ok(None),
             cell => number::read(cell).map(Some).ok_or_else(|| format!("\"{cell}\" is not a number")),
@@ -244,7 +245,7 @@ impl<'a> Figures<'a> {
             figure if possible.contains(&figure) => Ok(figure),
             _ => Err(format!("{} {} is not a possible {name} for this vehicle", Number(value), unit.symbol())),
         };
-        self.settle(&self.layout.cell(row, field), &written, admit).map(Some)
+        self.settle(&self.mapping.cell(row, field), &written, admit).map(Some)
     }
 
     pub fn size(&self, row: &Row, field: Field) -> Result<Option<f64>, String> {
@@ -265,7 +266,7 @@ impl<'a> Figures<'a> {
 
     pub fn count(&self, row: &Row) -> Result<Option<u32>, String> {
         let Some(written) = self.written(row, Field::Count)? else { return Ok(None) };
-        let cell = self.layout.cell(row, Field::Count);
+        let cell = self.mapping.cell(row, Field::Count);
         let is_count = ["", "x", "unit", "units", "pc", "pcs", "cars", "stk"]
             .contains(&written.suffix.to_lowercase().trim_end_matches('.'));
         let admit = |value: f64| match is_count && value.fract() == 0.0 && (0.0..=250_000.0).contains(&value) {

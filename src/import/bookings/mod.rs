@@ -3,19 +3,21 @@
 mod columns;
 mod figures;
 mod header;
+mod list;
 mod number;
 mod proposal;
 mod remarks;
 mod rows;
 mod second_row;
 mod sheet;
+mod words;
 mod workbook;
 
-pub use columns::Layout;
+pub use columns::Mapping;
 pub use header::Field;
+pub use list::List;
 pub use number::in_thousands;
 pub use proposal::{Booking, Proposal, RowFault};
-pub use sheet::List;
 
 use super::{LengthUnit, WeightUnit};
 use crate::progress::Cancelled;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::figures::Figures;
+use super::figures::FigureReader;
 use super::remarks::remarks;
-use super::{Choices, Field, Layout, List, ListError, rows};
-use crate::model::{Limit, Lot, Plan};
+use super::{Choices, Field, List, ListError, Mapping, rows};
+use crate::model::{Limit, Lot, LotIndex, Plan};
 use crate::progress::Progress;
 use crate::wording::{counted, tonnes};
 
@@ -25,7 +25,7 @@ pub struct RowFault {
 pub struct Booking {
     pub lot: Lot,
     /// The plan's lot that it revises.
-    pub revises: Option<usize>,
+    pub revises: Option<LotIndex>,
     /// "count 600 to 540", for each field that changes.
     pub changes: Vec<String>,
 }
@@ -36,7 +36,7 @@ pub struct Proposal {
     /// A row with any of these is not among the bookings.
     pub faults: Vec<RowFault>,
     /// The plan's lots that no row names, not even a faulty one.
-    pub absent: Vec<usize>,
+    pub absent: Vec<LotIndex>,
     /// What the list holds that was not read, and what was taken for granted where it is silent.
     pub remarks: Vec<String>,
 }
@@ -44,35 +44,34 @@ pub struct Proposal {
 impl List {
     pub fn propose(
         &self,
-        layout: &Layout,
+        mapping: &Mapping,
         choices: &Choices,
         plan: &Plan,
         progress: &Progress,
     ) -> Result<Proposal, ListError> {
-        layout.doubt.clone().map_or(Ok(()), Err)?;
+        mapping.doubt.clone().map_or(Ok(()), Err)?;
         let rows =
-            self.sheets[layout.sheet].rows[layout.first..].iter().filter(|row| layout.is_booking(row)).collect_vec();
+            self.sheets[mapping.sheet].rows[mapping.first..].iter().filter(|row| mapping.is_booking(row)).collect_vec();
         // Booking numbers are typed in either case. Where a plan has ids that differ only so, the exact one wins.
         let known: HashMap<_, _> = plan
             .lots
-            .iter()
-            .enumerate()
+            .iter_enumerated()
             .map(|(index, lot)| (lot.id.to_uppercase(), index))
-            .chain(plan.lots.iter().map(|lot| lot.id.clone()).zip(0..))
+            .chain(plan.lots.iter().map(|lot| lot.id.clone()).zip(plan.lots.keys()))
             .collect();
         let find = |id: &str| known.get(id).or_else(|| known.get(&id.to_uppercase())).copied();
-        let ids = rows.iter().map(|row| layout.text(row, Field::Id)).collect_vec();
+        let ids = rows.iter().map(|row| mapping.text(row, Field::Id)).collect_vec();
         // Lots that were booked by VIN would be added again under their booking numbers, or the other way round.
         let revises = |column: usize| rows.iter().any(|row| find(&row.get(column).to_string()).is_some());
-        if let Some(own) = layout.column(Field::Id).filter(|&own| !revises(own))
-            && let Some(&other) = layout.id_columns.iter().find(|&&other| revises(other))
+        if let Some(own) = mapping.column(Field::Id).filter(|&own| !revises(own))
+            && let Some(&other) = mapping.id_columns.iter().find(|&&other| revises(other))
         {
-            let [first, second] = [other, own].map(|column| layout.headers[column].clone());
+            let [first, second] = [other, own].map(|column| mapping.headers[column].clone());
             return Err(ListError::TwoColumns { field: Field::Id, first, second });
         }
-        let lacking = [Field::Length, Field::Width].into_iter().find(|&field| layout.column(field).is_none());
+        let lacking = [Field::Length, Field::Width].into_iter().find(|&field| mapping.column(field).is_none());
         if let Some(field) = lacking.filter(|_| !ids.iter().any(|id| find(id).is_some())) {
-            return Err(ListError::MissingColumn { field, row: layout.header_row, headers: layout.named_headers() });
+            return Err(ListError::MissingColumn { field, row: mapping.header_row, headers: mapping.named_headers() });
         }
         if rows.is_empty() {
             return Err(ListError::Empty);
@@ -81,7 +80,7 @@ impl List {
             return Err(ListError::TooLarge(Limit::LOTS.name));
         }
 
-        let figures = Figures::new(layout, &rows, choices)?;
+        let figures = FigureReader::new(mapping, &rows, choices)?;
         let taken: HashSet<_> = ids.iter().map(|id| id.to_uppercase()).collect();
         let mut made_ids =
             (1..).map(|number| format!("L{number}")).filter(|id| !taken.contains(id) && find(id).is_none());
@@ -97,14 +96,14 @@ impl List {
                 RowFault { row: row.number, cell, cause }
             };
             let first = *first_rows.entry(old.map_or(id.to_uppercase(), |old| old.id.clone())).or_insert(row.number);
-            match rows::lot(plan, layout, &figures, row, old) {
-                _ if self.is_text && row.cells.len() > layout.headers.len() => {
+            match rows::lot(plan, mapping, &figures, row, old) {
+                _ if self.is_text && row.cells.len() > mapping.headers.len() => {
                     let cause = "the row has more cells than the header; put quotes round text or numbers with a separator in them";
                     proposal.faults.push(fault(Some(row.cells.len() - 1), cause.into()));
                 }
                 _ if first != row.number => {
                     proposal.faults.push(fault(
-                        layout.column(Field::Id),
+                        mapping.column(Field::Id),
                         format!("booking {id} is in row {first} too; give each line its own number"),
                     ));
                 }
@@ -117,14 +116,21 @@ impl List {
                     });
                 }
                 Err(faults) => {
-                    proposal.faults.extend(faults.into_iter().map(|(field, cause)| fault(layout.column(field), cause)))
+                    proposal.faults.extend(faults.into_iter().map(|(field, cause)| fault(mapping.column(field), cause)))
                 }
             }
         }
         let named: HashSet<_> = ids.iter().filter_map(|id| find(id)).collect();
         proposal.absent =
-            (0..plan.lots.len()).filter(|lot| !named.contains(lot) && plan.lots[*lot].count != Some(0)).collect();
-        proposal.remarks = remarks(layout, &rows, figures.guesses(choices), &proposal, plan);
+            plan.lots.keys().filter(|lot| !named.contains(lot) && plan.lots[*lot].count != Some(0)).collect();
+        let booked = proposal.bookings.iter().map(|booking| &booking.lot).collect_vec();
+        let added = proposal
+            .bookings
+            .iter()
+            .filter(|booking| booking.revises.is_none())
+            .map(|booking| &booking.lot)
+            .collect_vec();
+        proposal.remarks = remarks(mapping, &rows, figures.guesses(choices), &booked, &added, plan);
         Ok(proposal)
     }
 }
@@ -155,7 +161,7 @@ fn changes(old: &Lot, new: &Lot) -> Vec<String> {
 
 impl Proposal {
     /// `cancelled` lots are kept with a count of 0, so that their placed units are flagged and not removed.
-    pub fn apply(&self, plan: &mut Plan, cancelled: &[usize]) {
+    pub fn apply(&self, plan: &mut Plan, cancelled: &[LotIndex]) {
         let lots = Arc::make_mut(&mut plan.lots);
         for Booking { lot, revises, .. } in &self.bookings {
             match revises {

@@ -3,32 +3,32 @@
 use itertools::Itertools;
 
 use super::figures::is_usual_for;
-use super::rows::is_cancelled;
 use super::sheet::Row;
-use super::{Field, Layout, Proposal};
+use super::words::is_cancelled;
+use super::{Field, Mapping};
 use crate::model::{Lot, Plan};
 use crate::wording::counted;
 
 const MOST_NAMED: usize = 8;
 
 pub(super) fn remarks(
-    layout: &Layout,
+    mapping: &Mapping,
     rows: &[&Row],
     guesses: Vec<String>,
-    proposal: &Proposal,
+    booked: &[&Lot],
+    added: &[&Lot],
     plan: &Plan,
 ) -> Vec<String> {
-    let statuses = rows.iter().map(|row| layout.text(row, Field::Status)).unique();
+    let statuses = rows.iter().map(|row| mapping.text(row, Field::Status)).unique();
     let statuses = statuses.filter(|status| !status.is_empty() && !is_cancelled(status)).collect();
     let is_odd =
         |lot: &&Lot| lot.weight.is_some_and(|weight| !is_usual_for(weight, lot.length * lot.width, lot.height));
-    let odd = proposal.bookings.iter().map(|booking| &booking.lot).filter(is_odd).map(|lot| lot.id.clone()).collect();
+    let odd = booked.iter().copied().filter(is_odd).map(|lot| lot.id.clone()).collect();
 
-    let added = || proposal.bookings.iter().filter(|booking| booking.revises.is_none()).map(|booking| &booking.lot);
     let lacking = |what: &str, lacks: &dyn Fn(&Lot) -> bool| {
-        let count = added().filter(|lot| lacks(lot)).count();
+        let count = added.iter().filter(|lot| lacks(lot)).count();
         (count > 0)
-            .then(|| if count == added().count() { what.into() } else { format!("{what} ({})", counted(count, "lot")) })
+            .then(|| if count == added.len() { what.into() } else { format!("{what} ({})", counted(count, "lot")) })
     };
     let lacks = [
         lacking("height", &|lot| lot.height.is_none()),
@@ -38,7 +38,7 @@ pub(super) fn remarks(
         lacking("power type", &|lot| lot.power.is_none()),
     ];
     let lists = [
-        ("Columns not used", layout.unused_headers()),
+        ("Columns not used", mapping.unused_headers()),
         ("Told from the figures", guesses),
         ("Statuses taken as booked", statuses),
         ("Unusual weight for the size", odd),
@@ -50,7 +50,7 @@ pub(super) fn remarks(
             .map(|more| format!(" and {more} more"));
         format!("{title}: {}{}.", items.iter().take(MOST_NAMED).join(", "), more.unwrap_or_default())
     });
-    let uncounted = rows.iter().filter(|row| layout.text(row, Field::Count).is_empty()).count();
+    let uncounted = rows.iter().filter(|row| mapping.text(row, Field::Count).is_empty()).count();
     let uncounted = (uncounted > 0).then(|| {
         format!(
             "{} with no quantity: a new lot is one unit, and a known one keeps its count.",

@@ -2,42 +2,14 @@
 
 use itertools::Itertools;
 
-use super::figures::Figures;
+use super::figures::FigureReader;
 use super::sheet::{Row, Value};
-use super::{Field, Layout};
+use super::words::{is_cancelled, plain, power};
+use super::{Field, Mapping};
 use crate::geometry::point;
-use crate::model::{Lot, Plan, Port, Power};
+use crate::model::{Lot, Plan, Port};
 
-const POWERS: [(Power, &str); 5] = [
-    (Power::Combustion, "ice|icev|combustion|internalcombustion|petrol|gasoline|diesel|benzin|conventional"),
-    (Power::Hybrid, "hybrid|hev|phev|mhev|petrolelectric|dieselelectric"),
-    (Power::Electric, "bev|ev|electric|battery|batteryelectric|elektro|elektrisch"),
-    (Power::Gas, "gas|lpg|cng|lng|hydrogen|h2|fcev|fuelcell"),
-    (Power::Unpowered, "unpowered|none|towed|towable|static"),
-];
-const CANCELLED: &str = "cancel|cancelled|canceled|cxl|cxld|canx|cancelado|storno|storniert|annulé|deleted|withdrawn|void|rejected|rolled|noshow";
 const TOTALS: [&str; 7] = ["total", "subtotal", "grandtotal", "sum", "gesamt", "zwischensumme", "totaal"];
-
-/// Letters and digits only, in lower case.
-fn plain(text: &str) -> String {
-    text.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// "Cancelled", or "Cancelled by shipper".
-pub(super) fn is_cancelled(status: &str) -> bool {
-    let first_word = status.split_whitespace().next().unwrap_or_default();
-    [status, first_word].map(plain).iter().any(|word| CANCELLED.split('|').contains(word.as_str()))
-}
-
-pub(super) fn power(text: &str) -> Result<Option<Power>, String> {
-    let word = plain(text);
-    match POWERS.iter().find(|(_, names)| names.split('|').any(|name| name == word)) {
-        Some(&(power, _)) => Ok(Some(power)),
-        None if word.contains("hybrid") => Ok(Some(Power::Hybrid)),
-        None if matches!(word.as_str(), "" | "na" | "unknown") => Ok(None),
-        None => Err(format!("\"{text}\" is no known power type; use ICE, BEV, hybrid, gas or none")),
-    }
-}
 
 /// By its id, or else by its name or its code without the country.
 fn port(plan: &Plan, text: &str) -> Result<Option<String>, String> {
@@ -64,7 +36,7 @@ fn port(plan: &Plan, text: &str) -> Result<Option<String>, String> {
     }
 }
 
-impl Layout {
+impl Mapping {
     pub(super) fn text(&self, row: &Row, field: Field) -> String {
         self.cell(row, field).to_string()
     }
@@ -95,8 +67,8 @@ impl Layout {
 /// The lot that a row makes of `old`, which keeps whatever the row lacks; or each field that is wrong, and why.
 pub(super) fn lot(
     plan: &Plan,
-    layout: &Layout,
-    figures: &Figures,
+    mapping: &Mapping,
+    figures: &FigureReader,
     row: &Row,
     old: Option<&Lot>,
 ) -> Result<Lot, Vec<(Field, String)>> {
@@ -108,7 +80,7 @@ pub(super) fn lot(
             Err(cause) => faults.push((field, cause)),
         }
     }
-    let text = |field| layout.text(row, field);
+    let text = |field| mapping.text(row, field);
     set(&mut faults, Field::Name, Ok(Some(text(Field::Name)).filter(|name| !name.is_empty())), &mut lot.name);
     set(&mut faults, Field::Count, figures.count(row), &mut lot.count);
     for (field, own) in [(Field::Length, &mut lot.length), (Field::Width, &mut lot.width)] {
@@ -138,7 +110,7 @@ pub(super) fn lot(
     // A port or a size holds for each row that it spans, but an amount would be booked once for each.
     let line_weight = figures.weight.filter(|column| column.is_total).map(|column| column.field);
     for field in line_weight.into_iter().chain([Field::Count]) {
-        if layout.column(field).is_some_and(|column| row.merged.contains(&column)) {
+        if mapping.column(field).is_some_and(|column| row.merged.contains(&column)) {
             faults.push((field, "the cell is merged with the one above; give each row its own figure".into()));
         }
     }

@@ -6,7 +6,7 @@ use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
 use quick_xml::events::Event;
 
 use super::ListError;
-use super::sheet::{Sheet, Value};
+use super::sheet::{Value, Worksheet};
 use crate::import::guarded;
 
 const ZIP: &[u8] = b"PK\x03\x04";
@@ -19,7 +19,7 @@ pub(super) fn is_one(bytes: &[u8]) -> bool {
     bytes.starts_with(ZIP) || bytes.starts_with(COMPOUND_FILE)
 }
 
-pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, ListError> {
+pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Worksheet>, ListError> {
     if bytes.starts_with(ZIP) {
         admit_package(bytes)?;
     }
@@ -28,7 +28,7 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, ListError> {
         .map_err(ListError::Workbook)?;
     let mut sheets = Vec::new();
     for about in book.sheets_metadata().to_vec().into_iter().filter(|about| about.typ == SheetType::WorkSheet) {
-        let mut sheet = Sheet::new(about.name, about.visible != SheetVisible::Visible);
+        let mut sheet = Worksheet::new(about.name, about.visible != SheetVisible::Visible);
         guarded(|| read(&mut book, &mut sheet)).map_err(ListError::Workbook)??;
         for Dimensions { start, end } in
             guarded(|| merged_cells(&mut book, &sheet.name)).map_err(ListError::Workbook)?
@@ -40,7 +40,7 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Sheet>, ListError> {
     Ok(sheets)
 }
 
-fn read(book: &mut Sheets<Cursor<&[u8]>>, sheet: &mut Sheet) -> Result<Result<(), ListError>, calamine::Error> {
+fn read(book: &mut Sheets<Cursor<&[u8]>>, sheet: &mut Worksheet) -> Result<Result<(), ListError>, calamine::Error> {
     // Cell by cell where that can be done: one stray cell far away would make a range enormous.
     if let Sheets::Xlsx(xlsx) = book {
         let mut cells = xlsx.worksheet_cells_reader(&sheet.name.clone())?;

@@ -7,7 +7,7 @@ use egui::Color32;
 use super::brush::{Brush, Meshes, Sprite};
 use super::{Look, Scene, StowKey};
 use crate::geometry::{Bounds, Placed, point};
-use crate::model::{Stowed, Unit};
+use crate::model::{LotIndex, Placement, Unit};
 use crate::ui::cached::{Cached, Same};
 use crate::ui::theme;
 
@@ -20,7 +20,7 @@ const STRIP_ZOOM: f64 = 1.8;
 #[derive(Default)]
 pub(super) struct Layer {
     at_rest: Cached<(StowKey, Look), Meshes>,
-    selection: Cached<(Same<[Stowed]>, Look), Meshes>,
+    selection: Cached<(Same<[Placement]>, Look), Meshes>,
 }
 
 impl Layer {
@@ -30,7 +30,7 @@ impl Layer {
         let key = (scene.stow_key(), scene.look);
         scene.paint(self.at_rest.get(key, || {
             scene.make(|brush| {
-                let mut strips = BTreeMap::<usize, Vec<Bounds>>::new();
+                let mut strips = BTreeMap::<LotIndex, Vec<Bounds>>::new();
                 for (index, unit) in
                     deck.units.iter().enumerate().filter(|&(index, _)| deck.index().bounds(index).meets(visible))
                 {
@@ -58,11 +58,11 @@ impl Layer {
             })
         }));
 
-        let on_this_deck = |units: &[Stowed], brush: &mut Brush, draw: &dyn Fn(&mut Brush, &Unit, &Placed)| {
-            for stowed in units.iter().filter(|stowed| stowed.deck == scene.deck) {
-                let footprint = editor.shown().body(&stowed.unit).footprint();
+        let on_this_deck = |units: &[Placement], brush: &mut Brush, draw: &dyn Fn(&mut Brush, &Unit, &Placed)| {
+            for placement in units.iter().filter(|placement| placement.deck == scene.deck) {
+                let footprint = editor.shown().body(&placement.unit).footprint();
                 if footprint.bounds().meets(visible) {
-                    draw(brush, &stowed.unit, &footprint);
+                    draw(brush, &placement.unit, &footprint);
                 }
             }
         };

@@ -7,9 +7,9 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 use super::{Scene, StowKey, findings};
 use crate::check::Finding;
 use crate::editor::Tool;
-use crate::geometry::{Point, Ring, Solid, point, turn_between};
-use crate::model::{Panel, Ship, Stowed};
-use crate::summary::{self, Block, Tally};
+use crate::geometry::{Bounds, Point, Solid, point, turn_between};
+use crate::model::{Placement, Ship};
+use crate::summary::{self, Block, DeckPart, PartName, Surface, Tally};
 use crate::ui::cached::{Cached, Same};
 use crate::wording::{counted, metres, one_line};
 
@@ -58,12 +58,17 @@ impl<'a> Tags<'a> {
 }
 
 impl Layer {
-    pub fn paint(&mut self, scene: Scene, with_blockers: &[&Arc<Finding>]) {
+    pub fn paint<'a>(
+        &mut self,
+        scene: Scene,
+        with_blockers: &[&Arc<Finding>],
+        parts: impl Iterator<Item = &'a DeckPart>,
+    ) {
         let (editor, camera, palette) = (scene.editor, scene.look.camera, scene.look.palette);
         let (deck, filter) = (editor.at_rest().deck(scene.deck), editor.filter());
         let facts = self.facts.get((scene.stow_key(), Same(deck.plan.ship.clone())), || {
             let shown = deck.units.iter().filter(|unit| filter.shows(unit.lot));
-            let tally = Tally::of(editor.at_rest(), shown.map(|&unit| Stowed { deck: scene.deck, unit }));
+            let tally = Tally::of(editor.at_rest(), shown.map(|&unit| Placement { deck: scene.deck, unit }));
             let load = deck.plan.ship.decks[scene.deck].limits.max_load.map(|load| format!("{load} t/m²"));
             let cargo = [counted(tally.units, "unit"), tally.weight_text()].into_iter().filter(|_| tally.units > 0);
             deck.site().height_text().into_iter().chain(load).chain(cargo).collect::<Vec<_>>().join("  ·  ")
@@ -96,7 +101,7 @@ impl Layer {
             }
         }
         if camera.zoom >= RAMP_ZOOM {
-            structure_tags(scene, &mut tags);
+            structure_tags(scene, parts, &mut tags);
         }
     }
 }
@@ -193,42 +198,35 @@ fn finding_tags(scene: Scene, tags: &mut Tags) {
 }
 
 /// Where ramps lead, and what zones, obstacles and panels are, where no cargo stands.
-fn structure_tags(scene: Scene, tags: &mut Tags) {
+fn structure_tags<'a>(scene: Scene, parts: impl Iterator<Item = &'a DeckPart>, tags: &mut Tags) {
     let (deck, camera, palette) = (scene.editor.shown().deck(scene.deck), scene.look.camera, scene.look.palette);
-    let own = &deck.plan.ship.decks[scene.deck];
-    let is_bare = |at: Point| {
-        !deck
-            .index()
-            .any(crate::geometry::Bounds::near(at, 0.6), |unit| scene.editor.filter().shows(deck.units[unit].lot))
-    };
-    let mut name = |ring: &Ring, text: &dyn Fn() -> String, ink, spill: f32| {
-        let (bounds, rect) = (ring.bounds(), camera.rect(ring.bounds()));
-        if rect.width() + spill > 24.0
-            && rect.height() > 11.0
-            && camera.screen.intersects(rect)
-            && is_bare(bounds.centre())
-        {
-            tags.add(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                &text(),
-                (ink, if spill > 10.0 { palette.plating.gamma_multiply(0.85) } else { Color32::TRANSPARENT }),
-                rect.width() + spill,
-            );
+    let is_bare =
+        |at: Point| !deck.index().any(Bounds::near(at, 0.6), |unit| scene.editor.filter().shows(deck.units[unit].lot));
+    let names_all_panels = matches!(scene.editor.tool(), Tool::Panels { .. });
+    for part in parts {
+        let rect = camera.rect(part.bounds);
+        if rect.height() <= 11.0 || !camera.screen.intersects(rect) {
+            continue;
         }
-    };
-    for (landing, to) in deck.plan.ship.ways_off(&own.id) {
-        name(landing, &|| format!("to {to}"), palette.good, 36.0);
-    }
-    own.obstacles.iter().for_each(|obstacle| name(&obstacle.outline, &|| obstacle.id.clone(), palette.plating, 0.0));
-    for zone in &own.zones {
-        let text =
-            || zone.limits.clear_height.map_or(zone.id.clone(), |height| format!("{} {}", zone.id, metres(height)));
-        name(&zone.outline, &text, palette.caution, if zone.keep_clear { 0.0 } else { 60.0 });
-    }
-    let all_panels = matches!(scene.editor.tool(), Tool::Panels { .. });
-    let is_on_plating = |panel: &&Panel| deck.site().plating.contains(panel.outline.bounds().centre());
-    for panel in own.panels.iter().filter(|panel| all_panels || panel.setting != 0).filter(is_on_plating) {
-        name(&panel.outline, &|| panel.position().id.clone(), palette.quiet, 4.0);
+        // The spill is how much wider than its part a tag may be.
+        let (text, ink, spill) = match &part.name {
+            PartName::Landing(places) => (PartName::destinations(places), palette.good, 36.0),
+            PartName::Obstacle(id) => (id.clone(), palette.plating, 0.0),
+            PartName::Zone { id, clear_height } => {
+                let text = clear_height.map_or(id.clone(), |height| format!("{id} {}", metres(height)));
+                (text, palette.caution, if part.surface == Surface::KeepClear { 0.0 } else { 60.0 })
+            }
+            PartName::Panel { position, is_in_first_position }
+                if (names_all_panels || !is_in_first_position)
+                    && deck.site().plating.contains(part.bounds.centre()) =>
+            {
+                (position.clone(), palette.quiet, 4.0)
+            }
+            PartName::Panel { .. } | PartName::None => continue,
+        };
+        if rect.width() + spill > 24.0 && is_bare(part.bounds.centre()) {
+            let plate = if spill > 10.0 { palette.plating.gamma_multiply(0.85) } else { Color32::TRANSPARENT };
+            tags.add(rect.center(), Align2::CENTER_CENTER, &text, (ink, plate), rect.width() + spill);
+        }
     }
 }

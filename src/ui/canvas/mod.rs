@@ -18,7 +18,7 @@ use super::theme::{self, Palette};
 use super::{App, form};
 use crate::check::route::Route;
 use crate::editor::Editor;
-use crate::model::Unit;
+use crate::model::{DeckIndex, PerDeck, Unit};
 use crate::summary::Legend;
 use brush::{Brush, Meshes, Textures};
 use camera::Camera;
@@ -33,7 +33,7 @@ pub(super) struct Canvas {
     pub before_footprint: Option<Camera>,
     input: input::Input,
     textures: Textures,
-    decks: Vec<DeckLayers>,
+    decks: PerDeck<DeckLayers>,
     needs_first_view: bool,
     /// Until the planner moves the camera from here, the first view follows the size of the window.
     first_view: Option<Camera>,
@@ -60,7 +60,7 @@ struct Look {
 #[derive(Clone, Copy)]
 struct Scene<'a> {
     editor: &'a Editor,
-    deck: usize,
+    deck: DeckIndex,
     look: Look,
     painter: &'a Painter,
     textures: &'a Textures,
@@ -108,14 +108,14 @@ impl Canvas {
 
     /// For another plan.
     pub fn start_afresh(&mut self) {
-        (self.decks, self.input, self.needs_first_view) = (Vec::new(), input::Input::default(), true);
+        (self.decks, self.input, self.needs_first_view) = (PerDeck::new(), input::Input::default(), true);
         (self.scan, self.before_footprint) = (None, None);
     }
 
     /// The ship's length, from the first deck with something to see.
     fn take_first_view(&mut self, editor: &Editor) {
         let (layout, plan) = (editor.layout(), editor.plan());
-        let has_findings = |deck: usize| editor.verdict().open().any(|finding| finding.deck == Some(deck));
+        let has_findings = |deck: DeckIndex| editor.verdict().open().any(|finding| finding.deck == Some(deck));
         let rows = || layout.rows().iter().copied();
         let first = rows().find(|&deck| has_findings(deck)).or(rows().find(|&deck| !plan.stow[deck].is_empty()));
         self.camera.fit_length(layout.bounds(), layout.deck_bounds(first.unwrap_or(layout.rows()[0])));
@@ -126,7 +126,7 @@ impl Canvas {
         let (painter, palette) = (ui.painter_at(self.camera.screen), theme::palette(ui));
         painter.rect_filled(self.camera.screen, 0, palette.sea);
         self.decks.resize_with(editor.plan().stow.len(), DeckLayers::default);
-        let scene = |deck: usize| {
+        let scene = |deck: DeckIndex| {
             let camera = self.camera.shifted(editor.layout().shift(deck));
             let look = Look { camera, palette, pixels_per_point: ui.pixels_per_point() };
             Scene { editor, deck, look, painter: &painter, textures: &self.textures }
@@ -136,7 +136,7 @@ impl Canvas {
             let extent = deck.site().plating.bounds().grown(editor.layout().spacing()).join(deck.index().extent());
             extent.meets(scene.look.camera.visible())
         };
-        let scenes: Vec<_> = (0..self.decks.len()).map(scene).filter(in_view).collect();
+        let scenes: Vec<_> = self.decks.keys().map(scene).filter(in_view).collect();
 
         // Layer by layer, since a unit on its way to another deck hangs over both.
         scenes.iter().for_each(|&scene| self.decks[scene.deck].structure.paint(scene));
@@ -146,7 +146,10 @@ impl Canvas {
             editor.verdict().blocked().filter(|own| own.waived.is_none() && !own.blockers().is_empty()).collect();
         scenes.iter().for_each(|&scene| self.decks[scene.deck].findings.paint(scene, &with_blockers));
         scenes.iter().for_each(|&scene| overlay::on_deck(scene));
-        scenes.iter().for_each(|&scene| self.decks[scene.deck].labels.paint(scene, &with_blockers));
+        for &scene in &scenes {
+            let DeckLayers { labels, structure, .. } = &mut self.decks[scene.deck];
+            labels.paint(scene, &with_blockers, structure.parts(scene));
+        }
         overlay::on_sheet(&painter, self.camera, editor, palette);
         scenes.iter().for_each(|&scene| tools::paint(scene, route));
         overlay::rulers(&painter, self.camera, editor, palette);
@@ -159,7 +162,7 @@ pub(super) fn read_input(ui: &Ui, app: &mut App) {
     input::read(ui, &mut app.canvas, &mut app.editor, is_covered, app.was_typing);
 }
 
-pub(super) fn show(ui: &mut Ui, app: &mut App) {
+pub(super) fn show(ui: &mut Ui, app: &mut App) -> egui::Response {
     let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Decks"));
     let response = form::named(response, "Decks");
@@ -174,5 +177,5 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     app.canvas.paint(ui, &app.editor, app.background.route(&app.editor).map(|(_, route)| route));
     overlay::pointer_hints(&response, &app.editor, app.canvas.input.is_panning);
     overlay::notice(ui, rect, app);
-    response.context_menu(|ui| super::panels::context_menu(ui, app));
+    response
 }

@@ -8,7 +8,7 @@ use super::camera::Camera;
 use super::labels::Tags;
 use crate::editor::{Editor, Gesture, Notice, Tool};
 use crate::geometry::{Bounds, Point, point};
-use crate::model::Stowed;
+use crate::model::{PanelIndex, Placement};
 use crate::ui::App;
 use crate::ui::theme::{self, Palette};
 use crate::wording::{decimals, metres, one_line, round_step, rounded};
@@ -17,30 +17,30 @@ use crate::wording::{decimals, metres, one_line, round_step, rounded};
 const MOST_ENVELOPES: usize = 12;
 const RULER_HEIGHT: f32 = 18.0;
 
-fn hovered_unit(editor: &Editor) -> Option<Stowed> {
+fn hovered_unit(editor: &Editor) -> Option<Placement> {
     let is_idle = matches!((editor.tool(), editor.gesture()), (Tool::Select, Gesture::Idle));
     editor.unit_at(editor.pointer().filter(|_| is_idle)?.at)
 }
 
-fn hovered_panel(editor: &Editor) -> Option<(usize, usize)> {
+fn hovered_panel(editor: &Editor) -> Option<PanelIndex> {
     editor.panel_at(editor.pointer().filter(|_| matches!(editor.tool(), Tool::Panels { .. }))?.at)
 }
 
 pub(super) fn on_deck(scene: Scene) {
     let (editor, palette) = (scene.editor, scene.look.palette);
     scene.sketch(|brush| {
-        if let Some(stowed) = hovered_unit(editor).filter(|stowed| stowed.deck == scene.deck) {
-            brush.unit_outline(&editor.shown().body(&stowed.unit).footprint(), (2.0, palette.text));
+        if let Some(placement) = hovered_unit(editor).filter(|placement| placement.deck == scene.deck) {
+            brush.unit_outline(&editor.shown().body(&placement.unit).footprint(), (2.0, palette.text));
         }
-        if let Some((deck, panel)) = hovered_panel(editor).filter(|&(deck, _)| deck == scene.deck) {
-            brush.ring(editor.plan().ship.decks[deck].panels[panel].outline.points(), (2.0, palette.accent));
+        if let Some(panel) = hovered_panel(editor).filter(|panel| panel.deck == scene.deck) {
+            brush.ring(editor.plan().ship.panel(panel).outline.points(), (2.0, palette.accent));
         }
         let Some(carry) = editor.carry() else { return };
-        for stowed in
-            carry.units.iter().filter(|stowed| stowed.deck == scene.deck && carry.units.len() <= MOST_ENVELOPES)
+        for placement in
+            carry.units.iter().filter(|placement| placement.deck == scene.deck && carry.units.len() <= MOST_ENVELOPES)
         {
             brush.unit_outline(
-                &editor.shown().body(&stowed.unit).cargo_envelope(),
+                &editor.shown().body(&placement.unit).cargo_envelope(),
                 (1.0, palette.accent.gamma_multiply(0.7)),
             );
         }
@@ -155,7 +155,7 @@ pub(super) fn pointer_hints(response: &Response, editor: &Editor, is_panning: bo
         _ => CursorIcon::Crosshair,
     });
     let plan = editor.plan();
-    if let Some(Stowed { deck, unit }) = unit {
+    if let Some(Placement { deck, unit }) = unit {
         response.clone().on_hover_ui_at_pointer(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let lot = &plan.lots[unit.lot];
@@ -175,7 +175,7 @@ pub(super) fn pointer_hints(response: &Response, editor: &Editor, is_panning: bo
                 ui.colored_label(theme::palette(ui).finding, format!("{}: {}", finding.title(), finding.details(plan)));
             }
         });
-    } else if let Some((deck, index)) = hovered_panel(editor) {
+    } else if let Some(PanelIndex { deck, index }) = hovered_panel(editor) {
         response.clone().on_hover_ui_at_pointer(|ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             let (panel, at): (_, Point) =

@@ -9,7 +9,7 @@ use super::labels::Tags;
 use crate::check::route::Route;
 use crate::editor::{Drawn, Gesture, Tool};
 use crate::geometry::{Bounds, Point, Ring, RingFault, Segment, Solid, point};
-use crate::model::Stowed;
+use crate::model::Placement;
 use crate::wording::{counted, sentence};
 
 /// A ring with more corners than this is edited by its coordinates.
@@ -38,7 +38,7 @@ fn fill_preview(brush: &mut Brush, scene: Scene) -> Option<(Point, String)> {
     let area = preview.area.as_ref().map_or_else(|| plating.region().clone(), |area| plating.clip(area));
     brush.outline(&area, (2.0, scene.look.palette.accent));
     for &pose in preview.poses.iter().flatten().flatten() {
-        let unit = Stowed::new(scene.deck, fill.lot, pose).unit;
+        let unit = Placement::new(scene.deck, fill.lot, pose).unit;
         draw_unit(brush, scene, &unit, &fill.base.body(&unit).footprint(), 0.65);
     }
     let text = match &preview.poses {

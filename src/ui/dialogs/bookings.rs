@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use egui::{RichText, Ui};
 
-use super::{Dialog, Flow, Refusal, Voyage, buttons, list_height};
+use super::{Dialog, Next, Refusal, Voyage, buttons, list_height};
 use crate::editor::{Notice, Revision};
 use crate::import::Measure;
-use crate::import::bookings::{Choices, Field, Layout, List, ListError, Proposal};
-use crate::model::Plan;
+use crate::import::bookings::{Choices, Field, List, ListError, Mapping, Proposal};
+use crate::model::{LotIndex, Plan};
 use crate::ui::app::Settings;
 use crate::ui::cached::Cached;
 use crate::ui::form::Form;
@@ -25,26 +25,26 @@ pub(in crate::ui) struct ImportBookings {
     name: String,
     list: Arc<List>,
     choices: Choices,
-    layout: Cached<Choices, Result<Layout, ListError>>,
+    mapping: Cached<Choices, Result<Mapping, ListError>>,
     proposal: Cached<(Choices, Revision), Task<Result<Proposal, ListError>>>,
     /// Of the lots that are not in the list.
-    cancelled: BTreeSet<usize>,
+    cancelled: BTreeSet<LotIndex>,
     refusal: Refusal,
 }
 
 impl ImportBookings {
     pub fn new(name: String, list: List, settings: &Settings) -> Self {
-        let headers = list.layout(&Choices::default()).map(|layout| layout.headers).unwrap_or_default();
+        let headers = list.mapping(&Choices::default()).map(|mapping| mapping.headers).unwrap_or_default();
         let remembered = settings.columns.iter().find(|(own, _)| *own == headers).map(|(_, columns)| columns.clone());
         let choices = Choices { columns: remembered.unwrap_or_default(), ..Choices::default() };
-        let (layout, proposal, cancelled, refusal) = Default::default();
-        Self { name, list: Arc::new(list), choices, layout, proposal, cancelled, refusal }
+        let (mapping, proposal, cancelled, refusal) = Default::default();
+        Self { name, list: Arc::new(list), choices, mapping, proposal, cancelled, refusal }
     }
 
-    fn mapping(&mut self, form: &mut Form, layout: &Layout) {
+    fn column_fields(&mut self, form: &mut Form, mapping: &Mapping) {
         let sheets = self.list.sheet_names();
         if sheets.len() > 1 {
-            let mut sheet = Some(layout.sheet).filter(|_| !matches!(layout.doubt, Some(ListError::SeveralSheets(_))));
+            let mut sheet = Some(mapping.sheet).filter(|_| !matches!(mapping.doubt, Some(ListError::SeveralSheets(_))));
             if form.choice(
                 "Sheet",
                 &mut sheet,
@@ -54,12 +54,12 @@ impl ImportBookings {
             }
         }
         for field in Field::all() {
-            let mut column = layout.column(field);
-            let headers = layout.headers.iter().cloned().enumerate().filter(|(_, header)| !header.is_empty());
+            let mut column = mapping.column(field);
+            let headers = mapping.headers.iter().cloned().enumerate().filter(|(_, header)| !header.is_empty());
             let options =
                 [(None, "–".to_owned())].into_iter().chain(headers.map(|(index, header)| (Some(index), header)));
             if form.choice(field.title(), &mut column, options) {
-                let header = column.map(|column| layout.headers[column].clone());
+                let header = column.map(|column| mapping.headers[column].clone());
                 self.choices.columns.retain(|(own, other)| *own != field && (other.is_none() || *other != header));
                 self.choices.columns.push((field, header));
             }
@@ -74,7 +74,7 @@ pub(super) fn unit_options<U: Measure>(none: &str) -> impl Iterator<Item = (Opti
 }
 
 /// Faults first, then what the list adds and changes, the lots that it lacks, and those that stay the same.
-fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeSet<usize>) {
+fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeSet<LotIndex>) {
     let Proposal { bookings, faults, absent, remarks } = proposal;
     let palette = theme::palette(ui);
     ui.label(RichText::new(proposal.summary(cancelled.len())).size(14.5));
@@ -132,14 +132,16 @@ impl Dialog for ImportBookings {
         1000.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
-        let layout = self.layout.get(self.choices.clone(), || self.list.layout(&self.choices)).clone();
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
+        let mapping = self.mapping.get(self.choices.clone(), || self.list.mapping(&self.choices)).clone();
         let (height, key) = (list_height(ui, 50.0).min(450.0), (self.choices.clone(), app.editor.revision()));
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(262.0);
                 let fields = |ui: &mut Ui| {
-                    layout.iter().for_each(|layout| _ = Form::grid(ui, "columns", |form| self.mapping(form, layout)))
+                    mapping
+                        .iter()
+                        .for_each(|mapping| _ = Form::grid(ui, "columns", |form| self.column_fields(form, mapping)))
                 };
                 egui::ScrollArea::vertical()
                     .id_salt("columns")
@@ -148,10 +150,11 @@ impl Dialog for ImportBookings {
                     .show(ui, fields);
             });
             let task = self.proposal.get(key.clone(), || {
-                let (list, layout, choices, plan) =
-                    (self.list.clone(), layout.clone(), key.0.clone(), app.editor.plan().clone());
+                let (list, mapping, choices, plan) =
+                    (self.list.clone(), mapping.clone(), key.0.clone(), app.editor.plan().clone());
                 self.cancelled.clear();
-                app.jobs.task("Reading the bookings", move |progress| list.propose(&layout?, &choices, &plan, progress))
+                app.jobs
+                    .task("Reading the bookings", move |progress| list.propose(&mapping?, &choices, &plan, progress))
             });
             ui.vertical(|ui| {
                 ui.set_height(height);
@@ -174,14 +177,14 @@ impl Dialog for ImportBookings {
         let label =
             if faulty > 0 { format!("Import, skipping {}", counted(faulty, "faulty row")) } else { "Import".into() };
         buttons(ui, &label, proposal.is_some_and(|proposal| !proposal.bookings.is_empty()), || {
-            let Some(proposal) = proposal else { return Flow::Stay };
+            let Some(proposal) = proposal else { return Next::Stay };
             let cancelled: Vec<_> = self.cancelled.iter().copied().collect();
             let result = app.editor.edit("Import bookings", |plan| {
                 proposal.apply(plan, &cancelled);
                 Ok(())
             });
             if result.is_ok() {
-                let headers = self.list.layout(&Choices::default()).map(|layout| layout.headers).unwrap_or_default();
+                let headers = self.list.mapping(&Choices::default()).map(|mapping| mapping.headers).unwrap_or_default();
                 app.settings.columns.retain(|(own, _)| *own != headers);
                 app.settings.columns.insert(0, (headers, self.choices.columns.clone()));
                 app.settings.columns.truncate(MOST_REMEMBERED);

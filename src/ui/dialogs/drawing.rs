@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Pos2, Sense, Shape, Ui, vec2};
 
 use super::bookings::unit_options;
-use super::{Dialog, Flow, button_row, list_height, main_button};
+use super::{Dialog, Next, button_row, list_height, main_button};
 use crate::editor::Editor;
 use crate::geometry::{Bounds, Point};
 use crate::import::drawing::{Drawing, DrawingError, Outlines, Tracing};
@@ -130,7 +130,7 @@ impl Dialog for ImportDrawing {
         940.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let height = list_height(ui, 40.0).min(440.0);
         let mut key = (self.unit, Vec::new());
         ui.horizontal_top(|ui| {
@@ -211,6 +211,6 @@ impl Dialog for ImportDrawing {
             })),
             None => {}
         }
-        Flow::close_if(adds || starts || cancelled)
+        Next::close_if(adds || starts || cancelled)
     }
 }

@@ -3,18 +3,19 @@ use std::path::PathBuf;
 use egui::Ui;
 
 use super::totals::departures;
-use super::{Dialog, Flow, Question, buttons};
+use super::{Dialog, Next, Question, buttons};
 use crate::editor::Notice;
 use crate::format::write_atomic;
+use crate::model::Leg;
 use crate::progress::Progress;
 use crate::report::{Checked, ExportError, ExportFormat, Format, Output, Paper, ReportFormat, today};
 use crate::ui::App;
-use crate::ui::files::name_of;
 use crate::ui::form::Form;
 use crate::ui::jobs::Kind;
 use crate::ui::picker::Request;
+use crate::ui::picker::name_of;
 
-type Make<F> = fn(&Checked, F, Option<usize>, Paper, &Progress) -> Result<Output, ExportError>;
+type Make<F> = fn(&Checked, F, Option<Leg>, Paper, &Progress) -> Result<Output, ExportError>;
 
 pub(in crate::ui) struct Export<F> {
     title: &'static str,
@@ -22,7 +23,7 @@ pub(in crate::ui) struct Export<F> {
     suffix: &'static str,
     format: F,
     /// `None` for a document that covers the whole voyage.
-    leg: Option<Option<usize>>,
+    leg: Option<Option<Leg>>,
     make: Make<F>,
 }
 
@@ -34,7 +35,7 @@ impl Export<ReportFormat> {
 }
 
 impl Export<ExportFormat> {
-    pub fn plan(leg: Option<usize>) -> Self {
+    pub fn plan(leg: Option<Leg>) -> Self {
         let title = "Export the stow plan or unit list";
         Self { title, suffix: "stow", format: ExportFormat::Pdf, leg: Some(leg), make: Checked::export }
     }
@@ -45,7 +46,7 @@ impl<F: Format + PartialEq + Send> Dialog for Export<F> {
         self.title.into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         F::ALL.iter().for_each(|&(format, _, name)| drop(ui.radio_value(&mut self.format, format, name)));
         ui.add_space(4.0);
         let &(_, extension, name) = F::ALL.iter().find(|known| known.0 == self.format).unwrap_or(&F::ALL[0]);
@@ -54,7 +55,7 @@ impl<F: Format + PartialEq + Send> Dialog for Export<F> {
                 form.choice("Departure", leg, departures(app.editor.plan()));
             }
             form.row("Paper", |form| {
-                form.ui.add_enabled_ui(matches!(extension, "pdf" | "svg" | "png"), |ui| {
+                form.ui.add_enabled_ui(self.format.uses_paper(), |ui| {
                     Paper::ALL.into_iter().for_each(|paper| {
                         drop(ui.selectable_value(&mut app.settings.paper, paper, format!("{paper:?}")))
                     });
@@ -69,12 +70,12 @@ impl<F: Format + PartialEq + Send> Dialog for Export<F> {
             let (format, leg, make) = (self.format, self.leg.flatten(), self.make);
             // A name typed with another known extension wins over the choice made here.
             app.pick_file(request, move |app, path| write(app, F::of_path(&path).unwrap_or(format), leg, make, path));
-            Flow::Close
+            Next::Close
         })
     }
 }
 
-fn write<F: Format + Send>(app: &mut App, format: F, leg: Option<usize>, make: Make<F>, path: PathBuf) {
+fn write<F: Format + Send>(app: &mut App, format: F, leg: Option<Leg>, make: Make<F>, path: PathBuf) {
     let (plan, paper, name) = (app.editor.plan().clone(), app.settings.paper, name_of(&path));
     let work = move |progress: &Progress| -> Result<_, Box<dyn std::error::Error + Send + Sync>> {
         let output = make(&Checked::new(plan, today(), progress)?, format, leg, paper, progress)?;

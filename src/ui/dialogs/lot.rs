@@ -3,17 +3,17 @@ use std::sync::Arc;
 use egui::Ui;
 
 use super::small::gap_fields;
-use super::{Dialog, Flow, Refusal, buttons, list_height};
+use super::{Dialog, Next, Refusal, buttons, list_height};
 use crate::editor::Tool;
 use crate::format::samples::CATALOGUE;
 use crate::geometry::Ring;
-use crate::model::{ClearanceOverrides, Lot, Plan, Power, Quantity, unused_id};
+use crate::model::{ClearanceOverrides, Lot, LotIndex, Plan, Power, Quantity, unused_id};
 use crate::ui::App;
 use crate::ui::form::{Form, parse_points, points_text};
 
 pub(in crate::ui) struct EditLot {
     /// `None` for a new lot.
-    index: Option<usize>,
+    index: Option<LotIndex>,
     lot: Lot,
     has_own_gaps: bool,
     draws_footprint: bool,
@@ -36,7 +36,7 @@ impl EditLot {
         Self::like(Lot { id, length: 4.5, width: 1.8, ..Lot::default() })
     }
 
-    pub fn existing(plan: &Plan, index: usize) -> Self {
+    pub fn existing(plan: &Plan, index: LotIndex) -> Self {
         Self { index: Some(index), ..Self::like(plan.lots[index].clone()) }
     }
 
@@ -98,7 +98,7 @@ impl EditLot {
         }
     }
 
-    fn apply(&mut self, app: &mut App) -> Flow {
+    fn apply(&mut self, app: &mut App) -> Next {
         let (index, lot) = (self.index, self.lot.clone());
         let result = app.editor.edit(if index.is_some() { "Edit the lot" } else { "Add a lot" }, |plan| {
             match index {
@@ -124,13 +124,13 @@ impl Dialog for EditLot {
         600.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let area = egui::ScrollArea::vertical().max_height(list_height(ui, 40.0)).auto_shrink([false, true]);
         let is_valid = area.show(ui, |ui| Form::grid(ui, "lot", |form| self.fields(form, app.editor.plan()))).inner;
         self.refusal.show(ui);
-        if self.draws_footprint && is_valid && self.apply(app) == Flow::Close {
+        if self.draws_footprint && is_valid && self.apply(app) == Next::Close {
             app.start_drawing_footprint(&self.lot);
-            return Flow::Close;
+            return Next::Close;
         }
         if let Some(index) = self.index.filter(|_| ui.button("Delete the lot").clicked()) {
             app.editor.set_tool(Tool::Select);

@@ -22,7 +22,7 @@ pub(super) use question::Question;
 pub(super) use search::Search;
 pub(super) use ship::{Holds, Pillars};
 pub(super) use small::{Keys, NewPlan, PlanGaps, RepeatBlock, Waive};
-pub(super) use stow::{RoomFor, STOWING, StowAll};
+pub(super) use stow::{RoomFor, StowAll};
 pub(super) use totals::Totals;
 pub(super) use voyage::Voyage;
 
@@ -30,12 +30,12 @@ use super::App;
 use crate::model::Fault;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Flow {
+pub(super) enum Next {
     Stay,
     Close,
 }
 
-impl Flow {
+impl Next {
     pub fn close_if(is_done: bool) -> Self {
         if is_done { Self::Close } else { Self::Stay }
     }
@@ -44,10 +44,15 @@ impl Flow {
 pub(super) trait Dialog {
     fn title(&self) -> String;
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow;
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next;
 
     fn width(&self) -> f32 {
         460.0
+    }
+
+    /// Whether it is the question about unsaved work, which must not be put twice.
+    fn guards_work(&self) -> bool {
+        false
     }
 
     /// Most dialogs are about the open plan, and close when another is opened.
@@ -89,7 +94,7 @@ pub(super) fn show(app: &mut App) {
     });
     let is_dismissed = !app.had_popup && ctx.input(|input| input.key_pressed(Key::Escape));
     let same_plan = document == app.document_id() || open.outlasts_plan();
-    if modal.inner == Flow::Stay && !is_dismissed && same_plan {
+    if modal.inner == Next::Stay && !is_dismissed && same_plan {
         app.dialogs.insert(depth.min(app.dialogs.len()), open);
     } else {
         ctx.request_repaint();
@@ -115,10 +120,10 @@ pub(super) fn main_button(ui: &mut Ui, label: &str, enabled: bool) -> bool {
 }
 
 /// Cancel, and a main button that does `accept`.
-pub(super) fn buttons(ui: &mut Ui, label: &str, enabled: bool, accept: impl FnOnce() -> Flow) -> Flow {
+pub(super) fn buttons(ui: &mut Ui, label: &str, enabled: bool, accept: impl FnOnce() -> Next) -> Next {
     match button_row(ui, |ui| (main_button(ui, label, enabled), ui.button("Cancel").clicked())) {
         (true, _) => accept(),
-        (_, cancelled) => Flow::close_if(cancelled),
+        (_, cancelled) => Next::close_if(cancelled),
     }
 }
 
@@ -134,8 +139,8 @@ impl Refusal {
     }
 
     /// The dialog stays open on a refusal.
-    pub fn of<T>(&mut self, result: Result<T, Fault>) -> Flow {
+    pub fn of<T>(&mut self, result: Result<T, Fault>) -> Next {
         self.0 = result.err();
-        Flow::close_if(self.0.is_none())
+        Next::close_if(self.0.is_none())
     }
 }

@@ -1,6 +1,6 @@
 use egui::Ui;
 
-use super::{Dialog, Flow, button_row, main_button};
+use super::{Dialog, Next, button_row, main_button};
 use crate::ui::App;
 
 type Answer = (&'static str, Box<dyn FnOnce(&mut App)>);
@@ -10,11 +10,19 @@ pub(in crate::ui) struct Question {
     title: String,
     text: String,
     answers: Vec<Answer>,
+    guards_work: bool,
 }
 
 impl Question {
     pub fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { title: title.into(), text: text.into(), answers: Vec::new() }
+        Self { title: title.into(), text: text.into(), answers: Vec::new(), guards_work: false }
+    }
+
+    pub fn about_unsaved_work(file_name: &str) -> Self {
+        Self {
+            guards_work: true,
+            ..Self::new("Save your changes?", format!("{file_name} has changes that are not saved."))
+        }
     }
 
     /// With nothing to answer but OK.
@@ -33,15 +41,19 @@ impl Dialog for Question {
         self.title.clone()
     }
 
+    fn guards_work(&self) -> bool {
+        self.guards_work
+    }
+
     fn outlasts_plan(&self) -> bool {
         self.answers.is_empty()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let text = egui::Label::new(&self.text).selectable(true);
         egui::ScrollArea::vertical().max_height(super::list_height(ui, 60.0)).show(ui, |ui| ui.add(text));
         if self.answers.is_empty() {
-            return Flow::close_if(button_row(ui, |ui| main_button(ui, "OK", true)));
+            return Next::close_if(button_row(ui, |ui| main_button(ui, "OK", true)));
         }
         let (given, cancelled) = button_row(ui, |ui| {
             let mut press = |index: usize, label| {
@@ -51,6 +63,6 @@ impl Dialog for Question {
             (given.map(|(index, _)| index), ui.button("Cancel").clicked())
         });
         given.into_iter().for_each(|index| self.answers.remove(index).1(app));
-        Flow::close_if(given.is_some() || cancelled)
+        Next::close_if(given.is_some() || cancelled)
     }
 }

@@ -2,8 +2,8 @@
 
 use egui::{Button, Key, Modifiers, TextEdit, Ui};
 
-use super::{Dialog, Flow};
-use crate::model::UnitId;
+use super::{Dialog, Next};
+use crate::model::{DeckIndex, LotIndex, UnitId};
 use crate::ui::form::named;
 use crate::ui::{App, Command, commands};
 use crate::wording::{has_words, one_line};
@@ -14,8 +14,8 @@ const MOST_HITS: usize = 12;
 enum Hit {
     Command(Command),
     Unit(UnitId),
-    Lot(usize),
-    Deck(usize),
+    Lot(LotIndex),
+    Deck(DeckIndex),
 }
 
 pub(in crate::ui) struct Search {
@@ -45,17 +45,17 @@ impl Search {
         }
         let plan = app.editor.plan();
         let id = self.text.to_lowercase().trim_start_matches("unit").trim().parse().ok().map(UnitId);
-        let unit = id.and_then(|id| plan.unit(id)).map(|stowed| {
-            let note = format!("{}, deck {}", plan.lots[stowed.unit.lot].title(), plan.ship.decks[stowed.deck].id);
-            (Hit::Unit(stowed.unit.id), format!("Unit {}", stowed.unit.id), note)
+        let unit = id.and_then(|id| plan.unit(id)).map(|placement| {
+            let note =
+                format!("{}, deck {}", plan.lots[placement.unit.lot].title(), plan.ship.decks[placement.deck].id);
+            (Hit::Unit(placement.unit.id), format!("Unit {}", placement.unit.id), note)
         });
-        let lots = plan.lots.iter().enumerate().filter(|(_, lot)| lot.matches(&self.text));
+        let lots = plan.lots.iter_enumerated().filter(|(_, lot)| lot.matches(&self.text));
         let lots = lots.map(|(index, lot)| (Hit::Lot(index), lot.full_title(), lot.route()));
         let decks = plan
             .ship
             .decks
-            .iter()
-            .enumerate()
+            .iter_enumerated()
             .map(|(index, deck)| (Hit::Deck(index), format!("Deck {}", deck.id), String::new()));
         unit.into_iter()
             .chain(lots)
@@ -70,7 +70,7 @@ impl Dialog for Search {
         if self.finds_commands { "All commands" } else { "Find" }.into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let pressed = |ui: &Ui, key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let (down, up, enter) = (pressed(ui, Key::ArrowDown), pressed(ui, Key::ArrowUp), pressed(ui, Key::Enter));
         let hint = if self.finds_commands { "Type a command" } else { "A unit's number, a lot, a port or a deck" };
@@ -96,16 +96,16 @@ impl Dialog for Search {
             }
         });
         match chosen {
-            None => return Flow::Stay,
+            None => return Next::Stay,
             Some(Hit::Command(command)) => app.request(command),
             Some(Hit::Lot(lot)) => app.show_lot(lot),
             Some(Hit::Deck(deck)) => app.show_deck(deck),
             Some(Hit::Unit(id)) => {
-                app.editor.reveal(app.editor.plan().unit(id).map(|stowed| stowed.unit.lot).as_slice());
+                app.editor.reveal(app.editor.plan().unit(id).map(|placement| placement.unit.lot).as_slice());
                 app.editor.select([id]);
                 app.frame_selection();
             }
         }
-        Flow::Close
+        Next::Close
     }
 }

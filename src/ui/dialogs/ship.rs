@@ -2,15 +2,15 @@
 
 use egui::Ui;
 
-use super::{Dialog, Flow, Refusal, buttons, list_height};
+use super::{Dialog, Next, Refusal, buttons, list_height};
 use crate::editor::Editor;
 use crate::geometry::point;
-use crate::model::{Frames, Hold, PillarRow, Quantity, Ship, unused_id};
+use crate::model::{DeckIndex, Frames, Hold, PillarRow, Quantity, Ship, unused_id};
 use crate::ui::App;
 use crate::ui::form::{Form, deck_options};
 
 pub(in crate::ui) struct Pillars {
-    deck: usize,
+    deck: DeckIndex,
     row: PillarRow,
 }
 
@@ -26,7 +26,7 @@ impl Dialog for Pillars {
         "Lay a row of pillars".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let (ship, row) = (&app.editor.plan().ship, &mut self.row);
         let is_valid = Form::grid(ui, "pillars", |form| {
             form.choice("Deck", &mut self.deck, deck_options(ship));
@@ -41,7 +41,7 @@ impl Dialog for Pillars {
         });
         buttons(ui, "Lay them", is_valid && self.row.count > 0, || {
             app.editor.edit_ship("Lay pillars", |ship| ship.add_pillars(self.deck, self.row));
-            Flow::Close
+            Next::Close
         })
     }
 }
@@ -97,7 +97,7 @@ impl Dialog for Holds {
         520.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let area = egui::ScrollArea::vertical().max_height(list_height(ui, 40.0));
         let is_valid = area.show(ui, |ui| Form::grid(ui, "holds", |form| self.fields(form))).inner;
         self.refusal.show(ui);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use super::{Dialog, Flow, button_row, buttons, list_height, main_button};
+use super::{Dialog, Next, button_row, buttons, list_height, main_button};
 use crate::check::Finding;
 use crate::editor::Repeat;
 use crate::model::{Clearances, Quantity};
@@ -20,8 +20,8 @@ impl Dialog for NewPlan {
         "New plan: choose the ship".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
-        Flow::close_if(start::ship_choices(ui, app) | button_row(ui, |ui| ui.button("Cancel").clicked()))
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
+        Next::close_if(start::ship_choices(ui, app) | button_row(ui, |ui| ui.button("Cancel").clicked()))
     }
 }
 
@@ -36,14 +36,14 @@ impl Dialog for PlanGaps {
         560.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         ui.weak(
             "The room that every unit needs, unless its lot says otherwise. Between two units the stricter governs.",
         );
         let is_valid = Form::grid(ui, "gaps", |form| gap_fields(form, &mut self.0));
         buttons(ui, "Apply", is_valid, || {
             app.editor.change("Change the gaps", |plan| plan.clearances = self.0);
-            Flow::Close
+            Next::Close
         })
     }
 }
@@ -65,18 +65,18 @@ impl Dialog for RepeatBlock {
         "Repeat as a row or grid".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let is_valid = Form::grid(ui, "repeat", |form| {
             form.count("Fore and aft", &mut self.along, "in all; a minus goes aft");
             form.count("Across", &mut self.across, "in all; a minus goes to starboard");
-            form.start_in("Fore and aft");
+            form.start_at_the_top();
         });
         let repeat = Repeat { along: self.along.unwrap_or(1).into(), across: self.across.unwrap_or(1).into() };
         let added = repeat.copies().saturating_mul(app.editor.selection().units.len());
         ui.weak(format!("Adds {} at the required gaps.", counted(added, "unit")));
         buttons(ui, "Repeat", is_valid && added > 0, || {
             app.editor.repeat(repeat);
-            Flow::Close
+            Next::Close
         })
     }
 }
@@ -97,18 +97,18 @@ impl Dialog for Waive {
         "Waive the finding".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let (finding, plan) = (&self.finding, app.editor.plan());
         ui.label(format!("{}, {}: {}", finding.title(), finding.subjects(plan), finding.details(plan)));
         ui.weak("It is still printed, with your reason. The waiver lapses if its units move or its figures worsen.");
         Form::grid(ui, "waiver", |form| form.first_text("Reason", &mut self.reason));
         if finding.waived.is_some() && ui.button("Withdraw the waiver").clicked() {
             app.editor.waive(finding, None);
-            return Flow::Close;
+            return Next::Close;
         }
         buttons(ui, "Waive", !self.reason.trim().is_empty(), || {
             app.editor.waive(finding, Some(self.reason.trim().into()));
-            Flow::Close
+            Next::Close
         })
     }
 }
@@ -124,7 +124,7 @@ impl Dialog for Keys {
         960.0
     }
 
-    fn show(&mut self, ui: &mut Ui, _: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, _: &mut App) -> Next {
         let keyed = commands::all().filter(|entry| !entry.keys.is_empty());
         let keyed: Vec<_> = keyed.map(|entry| (entry.label.trim_end_matches('…'), entry.key_text(ui.ctx()))).collect();
         let gestures: Vec<_> = GESTURES.iter().map(|&(what, how)| (what, how.to_owned())).collect();
@@ -143,6 +143,6 @@ impl Dialog for Keys {
                 }
             });
         });
-        Flow::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
+        Next::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
     }
 }

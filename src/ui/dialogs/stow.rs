@@ -4,7 +4,7 @@ use egui::Ui;
 use itertools::Itertools;
 
 use super::totals::show_table;
-use super::{Dialog, Flow, Question, button_row, buttons, list_height, main_button};
+use super::{Dialog, Next, Question, button_row, buttons, list_height, main_button};
 use crate::fill::{FillOptions, StowOptions, room_for, stow_all};
 use crate::format::samples::CATALOGUE;
 use crate::model::Lot;
@@ -15,8 +15,6 @@ use crate::ui::cached::Cached;
 use crate::ui::form::Form;
 use crate::ui::jobs::{Kind, Task};
 use crate::wording::counted;
-
-pub(in crate::ui) const STOWING: &str = "Stowing";
 
 #[derive(Default)]
 pub(in crate::ui) struct StowAll {
@@ -29,11 +27,11 @@ impl Dialog for StowAll {
         "Stow all".into()
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let left: usize = lot_totals(app.editor.plan()).iter().map(|total| total.left()).sum();
         if left == 0 {
             ui.label("No booked unit is waiting. Import a booking list, or give a lot a count.");
-            return Flow::close_if(button_row(ui, |ui| main_button(ui, "OK", true)));
+            return Next::close_if(button_row(ui, |ui| main_button(ui, "OK", true)));
         }
         ui.label(format!("Places the {} not yet placed, and moves none that are.", counted(left, "booked unit")));
         ui.weak("It breaks no rule and blocks no way out. Empty panels are stowed where tall cargo needs the room. An edit meanwhile stops it.");
@@ -46,7 +44,7 @@ impl Dialog for StowAll {
                 StowOptions { crosswise: self.crosswise, seed: self.seed.unwrap_or(0), ..StowOptions::default() };
             let (inspection, started_at) = (app.editor.committed().clone(), app.editor.revision());
             app.jobs.start(
-                STOWING,
+                "Stowing",
                 Kind::Edit(started_at),
                 move |progress| stow_all(&inspection, &options, progress),
                 move |app, stowage| {
@@ -60,7 +58,7 @@ impl Dialog for StowAll {
                     }
                 },
             );
-            Flow::Close
+            Next::Close
         })
     }
 }
@@ -86,7 +84,7 @@ impl Dialog for RoomFor {
         560.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let plan = app.editor.plan();
         Form::grid(ui, "room", |form| {
             let classes = CATALOGUE.iter().filter(|class| plan.lot_index(&class.id).is_none());
@@ -109,6 +107,6 @@ impl Dialog for RoomFor {
             ui.set_height(height);
             task.shown(ui).into_iter().flatten().for_each(|table| show_table(ui, table, height - 30.0));
         });
-        Flow::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
+        Next::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
     }
 }

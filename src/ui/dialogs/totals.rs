@@ -1,14 +1,14 @@
 use egui::{Align, Layout, RichText, Ui, vec2};
 
-use super::{Dialog, Flow, button_row, list_height, main_button};
+use super::{Dialog, Next, button_row, list_height, main_button};
 use crate::check::Inspection;
 use crate::editor::Revision;
-use crate::model::Plan;
+use crate::model::{Leg, Plan};
 use crate::report::{Table, totals};
 use crate::ui::cached::Cached;
 use crate::ui::{App, form};
 
-type Make = fn(&Inspection, Option<usize>) -> Table;
+type Make = fn(&Inspection, Option<Leg>) -> Table;
 
 /// Each page's name, whether it is for one departure, and its table.
 const PAGES: [(&str, bool, Make); 6] = [
@@ -22,18 +22,18 @@ const PAGES: [(&str, bool, Make); 6] = [
 
 pub(in crate::ui) struct Totals {
     page: usize,
-    leg: Option<usize>,
-    table: Cached<(usize, Option<usize>, Revision), Table>,
+    leg: Option<Leg>,
+    table: Cached<(usize, Option<Leg>, Revision), Table>,
 }
 
 impl Totals {
-    pub fn new(leg: Option<usize>) -> Self {
+    pub fn new(leg: Option<Leg>) -> Self {
         Self { page: 0, leg, table: Cached::default() }
     }
 }
 
-pub(super) fn departures(plan: &Plan) -> impl Iterator<Item = (Option<usize>, String)> {
-    let legs = (0..=plan.ports.len()).filter(|_| !plan.ports.is_empty()).map(|leg| (Some(leg), plan.leg_name(leg)));
+pub(super) fn departures(plan: &Plan) -> impl Iterator<Item = (Option<Leg>, String)> {
+    let legs = plan.all_legs().iter().filter(|_| !plan.ports.is_empty()).map(|leg| (Some(leg), plan.leg_name(leg)));
     [(None, "All cargo".to_owned())].into_iter().chain(legs)
 }
 
@@ -46,7 +46,7 @@ impl Dialog for Totals {
         860.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         ui.horizontal(|ui| {
             PAGES.iter().enumerate().for_each(|(index, page)| drop(ui.selectable_value(&mut self.page, index, page.0)));
             if PAGES[self.page].1 {
@@ -62,7 +62,7 @@ impl Dialog for Totals {
             ui.set_height(height);
             show_table(ui, table, height - 60.0);
         });
-        Flow::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
+        Next::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
     }
 }
 
@@ -96,7 +96,7 @@ pub(super) fn show_table(ui: &mut Ui, table: &Table, height: f32) {
         ui.spacing_mut().item_spacing.y = 0.0;
         line(ui, table.columns.iter().map(|name| RichText::new(name).weak()).collect(), false);
         let area =
-            egui::ScrollArea::vertical().id_salt(&table.title).max_height(height - 2.0 * ROW).min_scrolled_height(ROW);
+            egui::ScrollArea::vertical().id_salt("table").max_height(height - 2.0 * ROW).min_scrolled_height(ROW);
         area.show_rows(ui, ROW, table.rows.len(), |ui, rows| {
             rows.for_each(|row| line(ui, texts(&table.rows[row]), row % 2 == 0))
         });

@@ -1,6 +1,6 @@
 use egui::{Button, Key, TextEdit, Ui};
 
-use super::{Dialog, Flow, Refusal, buttons, list_height};
+use super::{Dialog, Next, Refusal, buttons, list_height};
 use crate::model::{Plan, Port};
 use crate::ui::App;
 use crate::ui::form::{Form, named};
@@ -66,7 +66,7 @@ impl Dialog for Voyage {
         490.0
     }
 
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Flow {
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         Form::grid(ui, "voyage", |form| {
             form.optional_text("Voyage", &mut self.name);
             form.optional_text("Revision", &mut self.revision);

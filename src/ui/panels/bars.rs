@@ -6,8 +6,8 @@ use itertools::Itertools;
 use crate::editor::{Arrangement, Gesture, Tool};
 use crate::ui::Command::*;
 use crate::ui::commands::MENUS;
-use crate::ui::files::name_of;
 use crate::ui::jobs::Kind;
+use crate::ui::picker::name_of;
 use crate::ui::{App, theme};
 use crate::wording::{metres, rounded};
 

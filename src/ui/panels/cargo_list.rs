@@ -1,11 +1,12 @@
 //! The plan's lots and the catalogue, to pick cargo from.
 
 use egui::{Sense, TextEdit, Ui};
+use typed_index_collections::TiSlice;
 
 use super::list_row::{ListRow, list};
 use crate::editor::{Revision, Tool};
 use crate::format::samples::CATALOGUE;
-use crate::model::Lot;
+use crate::model::{Lot, LotIndex, PerLot};
 use crate::summary::{LotTotal, lot_totals};
 use crate::ui::cached::Cached;
 use crate::ui::{App, Command, dialogs, form, theme};
@@ -20,8 +21,8 @@ pub(super) struct State {
     shows_catalogue: Option<bool>,
     /// The lot that was last picked.
     picked: Option<String>,
-    totals: Cached<Revision, Vec<LotTotal>>,
-    matches: Cached<(Revision, String, bool), Vec<usize>>,
+    totals: Cached<Revision, PerLot<LotTotal>>,
+    matches: Cached<(Revision, String, bool), Vec<LotIndex>>,
 }
 
 impl App {
@@ -30,8 +31,8 @@ impl App {
         let plan = self.editor.plan();
         let picked =
             || plan.lots.iter().chain(CATALOGUE.iter()).find(|lot| Some(&lot.id) == self.panels.cargo.picked.as_ref());
-        let selected = || self.editor.selection().units.first().map(|stowed| &plan.lots[stowed.unit.lot]);
-        let waiting = || lot_totals(plan).iter().position(|total| total.left() > 0).map(|lot| &plan.lots[lot]);
+        let selected = || self.editor.selection().units.first().map(|placement| &plan.lots[placement.unit.lot]);
+        let waiting = || lot_totals(plan).position(|total| total.left() > 0).map(|lot| &plan.lots[lot]);
         picked().or_else(selected).or_else(waiting).or(plan.lots.first()).unwrap_or(&CATALOGUE[0]).clone()
     }
 
@@ -64,10 +65,10 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         "Search the cargo",
     );
 
-    let source: &[Lot] = if shows_catalogue { &CATALOGUE } else { &lots };
+    let source: &TiSlice<LotIndex, Lot> = if shows_catalogue { CATALOGUE[..].as_ref() } else { &lots };
     let totals = state.totals.get(revision, || lot_totals(app.editor.plan()));
     let matches = state.matches.get((revision, state.search.clone(), shows_catalogue), || {
-        (0..source.len()).filter(|&lot| source[lot].matches(&state.search)).collect()
+        source.keys().filter(|&lot| source[lot].matches(&state.search)).collect()
     });
     let mut wants_import = false;
     if !shows_catalogue {
@@ -125,18 +126,18 @@ enum Action {
 }
 
 impl App {
-    pub(in crate::ui) fn show_lot(&mut self, lot: usize) {
+    pub(in crate::ui) fn show_lot(&mut self, lot: LotIndex) {
         self.editor.reveal(&[lot]);
-        self.editor.select_where(|stowed| stowed.unit.lot == lot);
+        self.editor.select_where(|placement| placement.unit.lot == lot);
         self.frame_selection();
     }
 }
 
-fn summary(ui: &mut Ui, totals: &[LotTotal]) {
+fn summary(ui: &mut Ui, totals: &PerLot<LotTotal>) {
     let sum = |part: fn(&LotTotal) -> usize| thousands(totals.iter().map(part).sum());
     let is_over = totals.iter().any(|total| total.extra() > 0);
     let extra = if is_over { format!(" · {}\u{A0}not\u{A0}booked", sum(|t| t.extra())) } else { String::new() };
-    ui.small(match totals {
+    ui.small(match totals.raw[..] {
         [] => "No lots yet. Pick a class from the catalogue, or make a new lot.".into(),
         _ => format!(
             "{} booked · {} placed · {} left{extra}",

@@ -2,6 +2,7 @@ use egui::{Sense, Ui};
 
 use super::list_row::{ListRow, list};
 use crate::editor::Revision;
+use crate::model::{DeckIndex, Leg, PerDeck};
 use crate::summary::{self, Tally};
 use crate::ui::cached::Cached;
 use crate::ui::{App, theme};
@@ -11,7 +12,7 @@ pub(super) const ROW_HEIGHT: f32 = 20.0;
 
 #[derive(Default)]
 pub(super) struct State {
-    tallies: Cached<(Revision, Option<usize>), Vec<Tally>>,
+    tallies: Cached<(Revision, Option<Leg>), PerDeck<Tally>>,
 }
 
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
@@ -42,11 +43,11 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         response.context_menu(|ui| selected = ui.button("Select its units").clicked().then_some(deck));
     });
     shown.into_iter().for_each(|deck| app.show_deck(deck));
-    selected.into_iter().for_each(|deck| app.editor.select_where(|stowed| stowed.deck == deck));
+    selected.into_iter().for_each(|deck| app.editor.select_where(|placement| placement.deck == deck));
 }
 
 impl App {
-    pub(in crate::ui) fn show_deck(&mut self, deck: usize) {
+    pub(in crate::ui) fn show_deck(&mut self, deck: DeckIndex) {
         self.canvas.camera.fit(self.editor.layout().deck_bounds(deck));
     }
 }

@@ -57,7 +57,7 @@ impl App {
             .blockers()
             .iter()
             .filter_map(|&id| plan.unit(id))
-            .filter(|stowed| Some(stowed.deck) == finding.deck);
+            .filter(|placement| Some(placement.deck) == finding.deck);
         let units: Vec<_> = self.editor.selection().units.iter().copied().chain(blockers).collect();
         self.canvas.camera.frame(self.editor.sheet_bounds(&units));
     }

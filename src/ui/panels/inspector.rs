@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::{section, tool_options};
 use crate::editor::{Arrangement, Revision, Tool};
 use crate::geometry::{Point, point};
-use crate::model::{Quantity, Stowed};
+use crate::model::{Leg, LotIndex, Placement, Quantity};
 use crate::summary::{self, Tally};
 use crate::ui::cached::{Cached, Same};
 use crate::ui::form::{Form, deck_options};
@@ -15,15 +15,15 @@ use crate::wording::{counted, one_line, square_metres, thousands};
 
 #[derive(Default)]
 pub(super) struct State {
-    selection: Cached<Same<[Stowed]>, Digest>,
-    ship: Cached<(Revision, Option<usize>), Tally>,
+    selection: Cached<Same<[Placement]>, Digest>,
+    ship: Cached<(Revision, Option<Leg>), Tally>,
 }
 
 /// What the selected units have in common.
 #[derive(Clone, Copy)]
 struct Digest {
     tally: Tally,
-    lot: Option<usize>,
+    lot: Option<LotIndex>,
     heading: Option<f64>,
     locked: usize,
 }
@@ -68,9 +68,9 @@ fn selection(ui: &mut Ui, app: &mut App) {
     let (units, plan) = (app.editor.selection().units.clone(), app.editor.plan().clone());
     let digest = *app.panels.inspector.selection.get(Same(units.clone()), || Digest {
         tally: Tally::of(app.editor.committed(), units.iter().copied()),
-        lot: units.iter().map(|stowed| stowed.unit.lot).all_equal_value().ok(),
-        heading: units.iter().map(|stowed| stowed.unit.pose.heading).all_equal_value().ok(),
-        locked: units.iter().filter(|stowed| stowed.unit.locked).count(),
+        lot: units.iter().map(|placement| placement.unit.lot).all_equal_value().ok(),
+        heading: units.iter().map(|placement| placement.unit.pose.heading).all_equal_value().ok(),
+        locked: units.iter().filter(|placement| placement.unit.locked).count(),
     });
     section(ui, "Selection");
     ui.heading(if units.len() == 1 { format!("Unit {}", units[0].unit.id) } else { counted(units.len(), "unit") });

@@ -11,7 +11,7 @@ mod port_bar;
 mod ship_options;
 mod tool_options;
 
-pub(super) use bars::{context_menu, menu_bar, status_bar};
+pub(super) use bars::{menu_bar, status_bar};
 pub(super) use list_row::{ListRow, list};
 
 use egui::{CentralPanel, Frame, Panel, Ui};
@@ -50,7 +50,7 @@ pub(super) fn around_canvas(ui: &mut Ui, app: &mut App) {
         .size_range(64.0..=480.0)
         .show(ui, |ui| findings_list::show(ui, app));
     Panel::top("ports").show(ui, |ui| port_bar::show(ui, app));
-    CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, app));
+    CentralPanel::no_frame().show(ui, |ui| canvas::show(ui, app).context_menu(|ui| bars::context_menu(ui, app)));
 }
 
 fn section(ui: &mut Ui, title: &str) {

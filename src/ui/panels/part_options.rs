@@ -3,9 +3,8 @@
 use egui::{TextEdit, Ui};
 
 use super::section;
-use super::ship_options::limit_fields;
 use crate::editor::{Arrangement, Notice};
-use crate::model::{Panel, PanelPosition, Part, PartKind, Quantity, Ramp, RampEnd, Ship, unused_id};
+use crate::model::{Limits, Panel, PanelPosition, Part, PartKind, Quantity, Ramp, RampEnd, Ship, unused_id};
 use crate::ui::form::{Form, named, parse_points, points_text};
 use crate::ui::{App, Command};
 
@@ -112,6 +111,12 @@ pub(super) fn corners_field(
         ui.data_mut(|data| data.insert_temp(id, (subject, text.clone())));
     }
     ui.add_enabled(text != shown, egui::Button::new(button)).clicked().then_some(text)
+}
+
+pub(super) fn limit_fields(form: &mut Form, limits: &mut Limits) {
+    form.optional("Clear height", &mut limits.clear_height, Quantity::CLEAR_SIZE);
+    form.optional("Deck load", &mut limits.max_load, Quantity::DECK_LOAD);
+    form.optional("Axle load", &mut limits.max_axle_load, Quantity::AXLE_LOAD);
 }
 
 fn panel_fields(form: &mut Form, panel: &mut Panel) {

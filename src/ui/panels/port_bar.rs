@@ -3,7 +3,7 @@
 use egui::{Button, RichText, Sense, Ui, vec2};
 use itertools::Itertools;
 
-use crate::model::Port;
+use crate::model::{Leg, Port};
 use crate::summary::ColourBy;
 use crate::ui::{App, Command, form, theme};
 use crate::wording::{counted, one_line};
@@ -29,15 +29,15 @@ fn departures(ui: &mut Ui, app: &mut App) {
     }
     let mut chosen = ui.selectable_label(shown.is_none(), "All cargo").clicked().then_some(None);
     if plan.lots.iter().any(|lot| lot.load.is_none() && lot.discharge.is_some())
-        && ui.selectable_label(shown == Some(0), "Arrival").clicked()
+        && ui.selectable_label(shown == Some(Leg::FIRST), "Arrival").clicked()
     {
-        chosen = Some(Some(0));
+        chosen = Some(Some(Leg::FIRST));
     }
     ui.weak("or on leaving");
     // A shift that is waived has still to be made.
     let by_port = app.editor.verdict().blocked().filter_map(|finding| Some((finding.port?, finding))).into_group_map();
-    for (index, port) in plan.ports.iter().enumerate() {
-        if index > 0 {
+    for (index, port) in plan.ports.iter_enumerated() {
+        if index.0 > 0 {
             ui.weak("›");
         }
         let blocked = || by_port.get(&index).into_iter().flatten();
@@ -51,13 +51,13 @@ fn departures(ui: &mut Ui, app: &mut App) {
         );
         let is_open = blocked().any(|finding| finding.waived.is_none());
         let text = if is_open { text.color(theme::palette(ui).finding) } else { text };
-        let response = ui.add(Button::selectable(shown == Some(index + 1), text));
-        let name = plan.leg_name(index + 1);
+        let response = ui.add(Button::selectable(shown == Some(Leg::leaving(index)), text));
+        let name = plan.leg_name(Leg::leaving(index));
         if form::named(response, &name)
             .on_hover_text(format!("{name} {}", port.name.as_deref().unwrap_or_default()))
             .clicked()
         {
-            chosen = Some(Some(index + 1));
+            chosen = Some(Some(Leg::leaving(index)));
         }
     }
     chosen.into_iter().for_each(|leg| app.editor.change_filter(|filter| filter.leg = leg));
@@ -72,7 +72,7 @@ fn legend(ui: &mut Ui, app: &mut App) {
         app.editor.change_filter(|filter| filter.colour_by = Some(by));
     }
     for entry in legend.entries.iter().take(MOST_LEGEND_ENTRIES) {
-        let is_dimmed = app.editor.filter().dimmed.contains(&entry.name);
+        let is_dimmed = app.editor.filter().dimmed.contains(&entry.class);
         let (swatch, _) = ui.allocate_exact_size(vec2(12.0, 12.0), Sense::hover());
         let colour = theme::colour(entry.colour).gamma_multiply(if is_dimmed { 0.25 } else { 1.0 });
         ui.painter().rect_filled(swatch.translate(vec2(3.0, 0.0)), 3, colour);
@@ -81,11 +81,11 @@ fn legend(ui: &mut Ui, app: &mut App) {
         let response = form::named(response, &format!("Show only {}", entry.name));
         if response.on_hover_text("Click to show only these. Shift + click adds or hides them.").clicked() {
             let others =
-                legend.entries.iter().map(|other| other.name.clone()).filter(|name| *name != entry.name).collect();
+                legend.entries.iter().map(|other| other.class.clone()).filter(|class| *class != entry.class).collect();
             let adds = ui.input(|input| input.modifiers.shift);
             app.editor.change_filter(|filter| match adds {
-                true if is_dimmed => drop(filter.dimmed.remove(&entry.name)),
-                true => drop(filter.dimmed.insert(entry.name.clone())),
+                true if is_dimmed => drop(filter.dimmed.remove(&entry.class)),
+                true => drop(filter.dimmed.insert(entry.class.clone())),
                 false if filter.dimmed == others => filter.dimmed.clear(),
                 false => filter.dimmed = others,
             });

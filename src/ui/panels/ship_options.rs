@@ -5,7 +5,7 @@ use egui::{Button, Ui};
 use super::{part_options, section};
 use crate::editor::{Drawn, Notice, Spot, Tool};
 use crate::geometry::{Bounds, Ring, point};
-use crate::model::{Deck, Limits, Lot, PartKind, Quantity};
+use crate::model::{Deck, Lot, PartKind, Quantity};
 use crate::ui::form::{Form, deck_options, parse_points};
 use crate::ui::{App, Command};
 
@@ -78,12 +78,6 @@ fn typed_ring(ui: &mut Ui, app: &mut App) {
     }
 }
 
-pub(super) fn limit_fields(form: &mut Form, limits: &mut Limits) {
-    form.optional("Clear height", &mut limits.clear_height, Quantity::CLEAR_SIZE);
-    form.optional("Deck load", &mut limits.max_load, Quantity::DECK_LOAD);
-    form.optional("Axle load", &mut limits.max_axle_load, Quantity::AXLE_LOAD);
-}
-
 fn deck(ui: &mut Ui, app: &mut App) {
     let (ship, index) = (app.editor.plan().ship.clone(), app.editor.ship_state().deck);
     let (old, rows) = (&ship.decks[index], ship.decks_from_top());
@@ -95,7 +89,7 @@ fn deck(ui: &mut Ui, app: &mut App) {
         form.choice("Deck", &mut chosen, deck_options(&ship));
         form.text("Its name", &mut id);
         form.optional("Floor", &mut floor, Quantity::FLOOR);
-        limit_fields(form, &mut limits);
+        part_options::limit_fields(form, &mut limits);
     });
     if id != old.id {
         app.editor.change("Rename the deck", |plan| plan.rename_deck(index, id));

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use deckplan::check::{Figures, Verdict};
+use deckplan::check::{Figures, Rule, Verdict};
 use deckplan::geometry::{Gaps, Pose, Ring};
-use deckplan::model::{Deck, Limits, Lot, Plan, Rule, Unit};
+use deckplan::model::{Deck, Limits, Lot, Plan, Unit};
 use geo::{
     Area, BooleanOps, BoundingRect, Centroid, ConvexHull, Distance, Euclidean, Intersects, LinesIter, MultiPoint,
 };
@@ -117,7 +117,7 @@ impl Expected {
         for (deck, units) in plan.ship.decks.iter().zip(&plan.stow).filter(|(_, units)| !units.is_empty()) {
             expected.add_deck(plan, deck, units);
         }
-        for (index, lot) in plan.lots.iter().enumerate() {
+        for (index, lot) in plan.lots.iter_enumerated() {
             let mut own: Vec<_> =
                 plan.stow.iter().flat_map(|units| units.iter()).filter(|unit| unit.lot == index).collect();
             own.sort_by_key(|unit| unit.id);

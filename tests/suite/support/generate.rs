@@ -102,7 +102,8 @@ pub fn voyage(rng: &mut Rng, ship: Ship, ports: usize, share: f64, mixed: bool) 
             between(rng, 0.95, 1.05) * class.length,
             if class.length < 5.5 && class.width < 2.1 { rng.u32(80..600) } else { rng.u32(4..30) },
         );
-        let (load, discharge) = (Some(plan.ports[load].id.clone()), Some(plan.ports[discharge].id.clone()));
+        let (load, discharge) =
+            (Some(plan.ports[PortIndex(load)].id.clone()), Some(plan.ports[PortIndex(discharge)].id.clone()));
         plan.add_lot(Lot {
             id: format!("B{number}"),
             length: round_to_mm(length),
@@ -115,30 +116,30 @@ pub fn voyage(rng: &mut Rng, ship: Ship, ports: usize, share: f64, mixed: bool) 
     }
 
     let inspection = Inspection::new(plan.clone());
-    let (areas, vehicles) =
-        (inspection.decks().map(|deck| deck.site().usable().area()).collect::<Vec<_>>(), inspection.vehicles());
+    let (areas, profiles) =
+        (inspection.decks().map(|deck| deck.site().usable().area()).collect::<Vec<_>>(), inspection.profiles());
     let roads = deckplan::check::route::Roads::default();
-    let bears = |lot: usize| {
+    let bears = |lot: LotIndex| {
         (0..)
             .zip(deckplan::fill::bearing_areas(&inspection, &roads, lot))
             .fold(0_u32, |set, (deck, area)| set | u32::from(area > 0.0) << deck)
     };
-    let sets: Vec<_> = (0..vehicles.len()).map(bears).collect();
-    let mut booked: Vec<(usize, u32)> = Vec::new();
-    for lot in (0..vehicles.len()).filter(|&lot| sets[lot] != 0) {
-        let room = |set: u32, leg: usize| {
+    let sets: PerLot<_> = profiles.keys().map(bears).collect();
+    let mut booked: Vec<(LotIndex, u32)> = Vec::new();
+    for lot in profiles.keys().filter(|&lot| sets[lot] != 0) {
+        let room = |set: u32, leg: Leg| {
             let area: f64 = (0..areas.len()).filter(|deck| set >> deck & 1 == 1).map(|deck| areas[deck]).sum();
             let within =
-                booked.iter().filter(|&&(other, _)| sets[other] & !set == 0 && vehicles[other].legs.includes(leg));
-            share * area - within.map(|&(other, count)| f64::from(count) * vehicles[other].slot_area).sum::<f64>()
+                booked.iter().filter(|&&(other, _)| sets[other] & !set == 0 && profiles[other].legs.includes(leg));
+            share * area - within.map(|&(other, count)| f64::from(count) * profiles[other].slot_area).sum::<f64>()
         };
         let wider = sets.iter().copied().filter(|set| sets[lot] & !set == 0);
         let least = wider
-            .flat_map(|set| (vehicles[lot].legs.first..=vehicles[lot].legs.last).map(move |leg| (set, leg)))
+            .flat_map(|set| profiles[lot].legs.iter().map(move |leg| (set, leg)))
             .map(|(set, leg)| room(set, leg))
             .fold(f64::MAX, f64::min);
         let wanted = plan.lots[lot].count.unwrap();
-        let count = wanted.min((least / vehicles[lot].slot_area) as u32);
+        let count = wanted.min((least / profiles[lot].slot_area) as u32);
         booked.extend((count >= wanted.min(20)).then_some((lot, count)));
     }
     plan.lots =
@@ -167,7 +168,7 @@ pub fn full_ship(rng: &mut Rng, pattern: Pattern, units: usize) -> Plan {
         }
     });
     let mut plan = Plan::new(Ship { name: "Generated".into(), decks: decks.collect(), ..Ship::default() });
-    plan.lots = Arc::new(["RT43", "SMALL", "HATCH", "TIPPER", "EXCAVATOR"].map(class).into());
+    plan.lots = Arc::new(["RT43", "SMALL", "HATCH", "TIPPER", "EXCAVATOR"].map(class).into_iter().collect());
     let empty = Inspection::new(plan.clone());
 
     let (mut stow, heading) = (Vec::new(), if pattern == Pattern::Diagonal { 30.0 } else { 0.0 });
@@ -175,26 +176,27 @@ pub fn full_ship(rng: &mut Rng, pattern: Pattern, units: usize) -> Plan {
         // Lane by lane, in a frame turned by the heading.
         let mut across = -120.0;
         while across < 20.0 {
-            let lot = if pattern == Pattern::Mixed && rng.u8(..8) == 0 { rng.usize(3..5) } else { deck.deck % 3 };
+            let lot =
+                LotIndex(if pattern == Pattern::Mixed && rng.u8(..8) == 0 { rng.usize(3..5) } else { deck.deck.0 % 3 });
             let (length, width) = (plan.lots[lot].length + 0.3, plan.lots[lot].width + 0.1);
             let along = (-4..(210.0 / length) as i32)
                 .map(|step| direction(heading).rotate(point(f64::from(step) * length, across + width / 2.0)));
             let poses = along
                 .map(|at| Pose { at, heading }.rounded())
-                .filter(|&pose| deck.structure_admits(empty.vehicles()[lot].at(pose)));
-            stow.extend(poses.map(|pose| Stowed::new(deck.deck, lot, pose)));
+                .filter(|&pose| deck.structure_admits(empty.profiles()[lot].at(pose)));
+            stow.extend(poses.map(|pose| Placement::new(deck.deck, lot, pose)));
             across += width;
         }
     }
     stow.truncate(units);
-    for stowed in stow.iter_mut().filter(|_| rng.u8(..100) == 0).collect::<Vec<_>>() {
+    for placement in stow.iter_mut().filter(|_| rng.u8(..100) == 0).collect::<Vec<_>>() {
         let knock = point(between(rng, -1.5, 1.5), between(rng, -1.2, 1.2));
-        stowed.unit.pose =
-            Pose { at: stowed.unit.pose.at + knock, heading: heading + between(rng, -20.0, 20.0) }.rounded();
+        placement.unit.pose =
+            Pose { at: placement.unit.pose.at + knock, heading: heading + between(rng, -20.0, 20.0) }.rounded();
     }
-    let used = stow.last().map_or(1, |last| last.deck + 1);
+    let used = stow.last().map_or(1, |last| last.deck.0 + 1);
     plan.add_copies(stow);
-    plan.set_ship(Ship { decks: plan.ship.decks[..used].to_vec(), ..Ship::clone(&plan.ship) }).unwrap();
+    plan.set_ship(Ship { decks: plan.ship.decks[..DeckIndex(used)].to_vec(), ..Ship::clone(&plan.ship) }).unwrap();
     plan
 }
 
@@ -202,6 +204,6 @@ pub fn full_ship(rng: &mut Rng, pattern: Pattern, units: usize) -> Plan {
 pub fn plan_on(deck: Deck, lots: impl IntoIterator<Item = Lot>) -> Plan {
     Plan {
         lots: Arc::new(lots.into_iter().collect()),
-        ..Plan::new(Ship { name: "Test".into(), decks: vec![deck], ..Ship::default() })
+        ..Plan::new(Ship { name: "Test".into(), decks: vec![deck].into(), ..Ship::default() })
     }
 }

@@ -7,12 +7,14 @@ pub mod straight_lanes;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use deckplan::check::Rule;
 use deckplan::check::check;
 use deckplan::editor::{Editor, Pointer, Spot};
 use deckplan::format::{self, Document, samples};
 use deckplan::geometry::{Pose, Ring, point};
 use deckplan::import::bookings::{Choices, List, ListError, Proposal};
-use deckplan::model::{Deck, Lot, Plan, Port, Rule, UnitId};
+use deckplan::model::{Deck, Lot, Plan, Port, UnitId};
+pub use deckplan::model::{DeckIndex, LotIndex};
 use deckplan::progress::Progress;
 use deckplan::report::{self, Checked};
 pub use generate::{between, class, plan_on, rectangle};
@@ -46,16 +48,16 @@ pub fn car() -> Lot {
 /// 60 × 20 m about the centreline, with cars at these places.
 pub fn barge(poses: &[(f64, f64, f64)]) -> Plan {
     let mut plan = plan_on(Deck::new("1", rectangle(0.0, -10.0, 60.0, 20.0)), [car()]);
-    plan.place(0, 0, poses.iter().map(|&(x, y, heading)| Pose::new(x, y, heading)));
+    plan.place(DeckIndex(0), LotIndex(0), poses.iter().map(|&(x, y, heading)| Pose::new(x, y, heading)));
     plan
 }
 
 pub fn deck_mut(plan: &mut Plan) -> &mut Deck {
-    &mut Arc::make_mut(&mut plan.ship).decks[0]
+    &mut Arc::make_mut(&mut plan.ship).decks[DeckIndex(0)]
 }
 
 pub fn lot_mut(plan: &mut Plan, lot: usize) -> &mut Lot {
-    &mut Arc::make_mut(&mut plan.lots)[lot]
+    &mut Arc::make_mut(&mut plan.lots)[LotIndex(lot)]
 }
 
 /// Each finding's rule and units.
@@ -70,7 +72,11 @@ pub fn pose(editor: &Editor, id: u64) -> (f64, f64, f64) {
 
 /// At 20 points to the metre.
 pub fn pointer(editor: &Editor, deck: usize, (x, y): (f64, f64)) -> Pointer {
-    Pointer { at: editor.layout().on_sheet(Spot { deck, at: point(x, y) }), pixel: 0.05, ..Pointer::default() }
+    Pointer {
+        at: editor.layout().on_sheet(Spot { deck: DeckIndex(deck), at: point(x, y) }),
+        pixel: 0.05,
+        ..Pointer::default()
+    }
 }
 
 pub fn click(editor: &mut Editor, at: (f64, f64)) {
@@ -86,12 +92,12 @@ pub fn drag(editor: &mut Editor, from: (f64, f64), to: (f64, f64)) {
 
 /// `pctc-6500` with the ports of the sample voyage.
 pub fn sample_ship() -> Plan {
-    Plan { ports: Arc::new(Port::list(PORTS)), ..Plan::new(samples::ship("pctc-6500").unwrap()) }
+    Plan { ports: Arc::new(Port::list(PORTS).into()), ..Plan::new(samples::ship("pctc-6500").unwrap()) }
 }
 
 pub fn propose(plan: &Plan, bytes: &[u8], choices: &Choices) -> Result<Proposal, ListError> {
     let list = List::read(bytes)?;
-    list.propose(&list.layout(choices)?, choices, plan, &Progress::default())
+    list.propose(&list.mapping(choices)?, choices, plan, &Progress::default())
 }
 
 /// Booked, and not yet stowed.

@@ -1,15 +1,53 @@
-//! Version 1 of the files, field for field. These types are apart from the working ones, so that renaming code
-//! cannot change the format. Released files must keep opening: a new field needs a new version.
+//! The files, field for field. These types are apart from the working ones, so that renaming code cannot change the
+//! format. Each version only adds optional fields, so these read every one; `migrate` then makes up for what an
+//! older file could not say.
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::write::{indented_ship, one_line};
+use super::style::{indented_ship, one_line};
 use crate::model::Limit;
 
-pub const VERSION: u32 = 1;
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u64", into = "u64")]
+pub enum Version {
+    One = 1,
+    Two = 2,
+}
+
+impl Version {
+    pub const CURRENT: Self = Self::Two;
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum UnknownVersion {
+    #[error("version 0 does not exist; the first is version 1")]
+    Zero,
+    #[error("version {0} is newer than this deckplan, which reads up to version 2; update deckplan to open it")]
+    Newer(u64),
+}
+
+/// Refusing here, at the first field, keeps a newer file from being reported for some field that is new in it.
+impl TryFrom<u64> for Version {
+    type Error = UnknownVersion;
+
+    fn try_from(number: u64) -> Result<Self, UnknownVersion> {
+        match number {
+            0 => Err(UnknownVersion::Zero),
+            1 => Ok(Self::One),
+            2 => Ok(Self::Two),
+            newer => Err(UnknownVersion::Newer(newer)),
+        }
+    }
+}
+
+impl From<Version> for u64 {
+    fn from(version: Version) -> Self {
+        version as Self
+    }
+}
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -18,8 +56,7 @@ pub struct Ring(#[serde(deserialize_with = "points")] pub Vec<(f64, f64)>);
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plan<'a> {
-    #[serde(deserialize_with = "known_version")]
-    pub version: u32,
+    pub version: Version,
     #[serde(default, skip_serializing_if = "absent")]
     pub name: Option<String>,
     #[serde(default, skip_serializing_if = "absent")]
@@ -44,8 +81,8 @@ pub struct Plan<'a> {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Ship {
-    #[serde(default, skip_serializing_if = "absent", deserialize_with = "known_version")]
-    pub version: Option<u32>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub version: Option<Version>,
     pub name: String,
     #[serde(deserialize_with = "decks")]
     pub decks: Vec<Deck>,
@@ -273,6 +310,9 @@ pub struct WaivedUnit {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cargo<'a> {
+    /// Version 1 did not say.
+    #[serde(default)]
+    pub version: Option<Version>,
     #[serde(deserialize_with = "lots")]
     pub lots: Vec<Lot>,
     #[serde(default, borrow, deserialize_with = "units")]
@@ -281,17 +321,6 @@ pub struct Cargo<'a> {
 
 fn absent<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-/// Refusing here, at the first field, keeps a newer file from being reported for some field that is new in it.
-fn known_version<'de, D: Deserializer<'de>, T: From<u32>>(deserializer: D) -> Result<T, D::Error> {
-    match u64::deserialize(deserializer)? {
-        0 => Err(de::Error::custom("version 0 does not exist; the first is version 1")),
-        1 => Ok(VERSION.into()),
-        newer => Err(de::Error::custom(format_args!(
-            "version {newer} is newer than this deckplan, which reads version {VERSION}; update deckplan to open it"
-        ))),
-    }
 }
 
 fn decks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Deck>, D::Error> {

@@ -3,7 +3,7 @@ use crate::model::{Clearances, Legs, Lot, Plan};
 
 /// What the rules need to know of a lot, worked out once.
 #[derive(Clone, Debug)]
-pub struct Vehicle {
+pub struct Profile {
     pub footprint: Shape,
     pub cargo_envelope: Shape,
     pub structure_envelope: Shape,
@@ -17,7 +17,7 @@ pub struct Vehicle {
     pub axle_load: Option<f64>,
 }
 
-impl Vehicle {
+impl Profile {
     pub fn new(plan: &Plan, lot: &Lot) -> Self {
         let clearances = lot.clearances.over(plan.clearances);
         let (footprint, gaps) = (lot.shape(), clearances.cargo);
@@ -43,32 +43,32 @@ impl Vehicle {
     }
 
     pub fn at(&self, pose: Pose) -> Body<'_> {
-        Body { vehicle: self, frame: pose.frame() }
+        Body { profile: self, frame: pose.frame() }
     }
 }
 
-/// A vehicle at some place, whether or not it is in the plan.
+/// A unit of a lot at some place, whether or not it is in the plan.
 #[derive(Clone, Copy, Debug)]
 pub struct Body<'a> {
-    pub vehicle: &'a Vehicle,
+    pub profile: &'a Profile,
     pub frame: Frame,
 }
 
 impl<'a> Body<'a> {
     pub fn footprint(self) -> Placed<'a> {
-        self.vehicle.footprint.at(self.frame)
+        self.profile.footprint.at(self.frame)
     }
 
     pub fn cargo_envelope(self) -> Placed<'a> {
-        self.vehicle.cargo_envelope.at(self.frame)
+        self.profile.cargo_envelope.at(self.frame)
     }
 
     pub fn structure_envelope(self) -> Placed<'a> {
-        self.vehicle.structure_envelope.at(self.frame)
+        self.profile.structure_envelope.at(self.frame)
     }
 
     /// Whether the two are aboard together on some leg.
     pub fn sails_with(self, other: Self) -> bool {
-        self.vehicle.legs.meet(other.vehicle.legs)
+        self.profile.legs.meet(other.profile.legs)
     }
 }

@@ -1,0 +1,106 @@
+//! What a picture of a deck is made of. The canvas and the paper draw this one list, each in its own style.
+
+use itertools::Itertools;
+
+use crate::check::DeckView;
+use crate::geometry::{Bounds, Region, Ring, Solid};
+use crate::model::{Panel, Zone};
+
+/// In the order of drawing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Surface {
+    Plating,
+    Panel,
+    RaisedPanel,
+    StowedPanel,
+    /// A zone with limits of its own.
+    Limited,
+    KeepClear,
+    Landing,
+    Obstacle,
+}
+
+#[derive(Clone, Debug)]
+pub struct DeckPart {
+    pub surface: Surface,
+    pub region: Region,
+    pub name: PartName,
+    /// Of the part as it was drawn, before it was cut to the plating.
+    pub bounds: Bounds,
+}
+
+/// What there is to write on a part.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PartName {
+    None,
+    Obstacle(String),
+    Zone {
+        id: String,
+        clear_height: Option<f64>,
+    },
+    Panel {
+        position: String,
+        is_in_first_position: bool,
+    },
+    /// The decks that its ramps lead to. `None` is the quay.
+    Landing(Vec<Option<String>>),
+}
+
+impl PartName {
+    /// "to quay", or "to 8, 9".
+    pub fn destinations(places: &[Option<String>]) -> String {
+        format!("to {}", places.iter().map(|place| place.as_deref().unwrap_or("quay")).join(", "))
+    }
+}
+
+/// The parts of a deck that may show in `window`, bottom layer first.
+pub fn deck_parts(deck: DeckView, window: Bounds) -> Vec<DeckPart> {
+    let (own, plating) = (deck.own(), &deck.site().plating);
+    let whole = plating.region().simplified_beyond(window.grown(1.0));
+    let mut parts =
+        vec![DeckPart { surface: Surface::Plating, region: whole, name: PartName::None, bounds: plating.bounds() }];
+    let mut add = |(surface, name): (Surface, PartName), ring: &Ring| {
+        if ring.bounds().meets(window) {
+            let region = Region::within(ring.points());
+            let region = if surface < Surface::Landing { plating.clip(&region) } else { region };
+            parts.push(DeckPart { surface, region, name, bounds: ring.bounds() });
+        }
+    };
+    for panel in &own.panels {
+        add(of_panel(panel), &panel.outline);
+    }
+    for zone in &own.zones {
+        add(of_zone(zone), &zone.outline);
+    }
+    // Ramps that share a landing make one part.
+    for (landing, ramps) in &deck.plan.ship.landings(&own.id).chunk_by(|&(_, landing, _)| landing) {
+        let places = ramps.map(|(_, _, to)| to.map(String::from)).collect();
+        add((Surface::Landing, PartName::Landing(places)), landing);
+    }
+    for obstacle in &own.obstacles {
+        add((Surface::Obstacle, PartName::Obstacle(obstacle.id.clone())), &obstacle.outline);
+    }
+    parts.sort_by_key(|part| part.surface);
+    parts
+}
+
+/// The x of each line between two holds that crosses a deck.
+pub fn hold_lines(deck: DeckView) -> Vec<f64> {
+    let extent = deck.site().plating.bounds();
+    let ends = deck.plan.ship.holds.iter().flat_map(|hold| [hold.from, hold.to]);
+    ends.filter(|&x| extent.min.x < x && x < extent.max.x).dedup().collect()
+}
+
+fn of_panel(panel: &Panel) -> (Surface, PartName) {
+    let surface = match panel.position() {
+        position if position.stowed => Surface::StowedPanel,
+        position if position.lift > 0.0 => Surface::RaisedPanel,
+        _ => Surface::Panel,
+    };
+    (surface, PartName::Panel { position: panel.position().id.clone(), is_in_first_position: panel.setting == 0 })
+}
+
+fn of_zone(zone: &Zone) -> (Surface, PartName) {
+    let surface = if zone.keep_clear { Surface::KeepClear } else { Surface::Limited };
+    (surface, PartName::Zone { id: zone.id.clone(), clear_height: zone.limits.clear_height })
+}
