@@ -9,6 +9,7 @@ mod scale;
 #[path = "../../tests/suite/support/straight_lanes.rs"]
 mod straight_lanes;
 mod voyage;
+mod ways;
 
 use std::time::Instant;
 
@@ -33,11 +34,12 @@ fn in_turns<const N: usize>(turns: usize, timings: [&dyn Fn() -> f64; N]) -> [f6
 }
 
 fn main() {
-    let sections: [(&str, fn()); 6] = [
+    let sections: [(&str, fn()); 7] = [
         ("peers", peers::run),
         ("process", peers::whole_process),
         ("frame", frame::run),
         ("fill", fill::run),
+        ("ways", ways::run),
         ("voyage", voyage::run),
         ("scale", scale::run),
     ];

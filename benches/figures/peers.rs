@@ -268,6 +268,10 @@ struct ParsedUnit<'a> {
     heading: f64,
 }
 
+pub fn parse_ms(text: &str) -> f64 {
+    least_ms(3, || ron::from_str::<Parsed>(text).unwrap())
+}
+
 /// Every rule on, against the time that ron needs just to parse the plan.
 pub fn whole_process() {
     let (plan, folder) =
@@ -279,7 +283,7 @@ pub fn whole_process() {
             std::process::Command::new(env!("CARGO_BIN_EXE_deckplan")).arg("check").arg(&path).output().unwrap();
         assert_eq!(output.status.code(), Some(1));
     };
-    let parse = || least_ms(3, || ron::from_str::<Parsed>(&text).unwrap());
+    let parse = || parse_ms(&text);
     let [parse, process, rules] = in_turns(30, [&parse, &|| least_ms(3, run), &|| least_ms(3, || check(&plan))]);
     println!("| 11,000 units, {} findings | ms | Against ron |\n|---|--:|--:|", check(&plan).findings.len());
     for (name, ms) in [

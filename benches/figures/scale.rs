@@ -5,7 +5,8 @@ use std::fmt::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
-use deckplan::check::{Inspection, route};
+use deckplan::check::Inspection;
+use deckplan::check::way::{Ways, blocked};
 use deckplan::editor::{Arrangement, Editor, Spot};
 use deckplan::fill::{FillOptions, Room, StowOptions, move_clear, stow_all};
 use deckplan::format;
@@ -53,7 +54,7 @@ fn count(bytes: isize) {
     }
 }
 
-fn megabytes_kept<T>(work: impl FnOnce() -> T) -> (T, f64) {
+pub fn megabytes_kept<T>(work: impl FnOnce() -> T) -> (T, f64) {
     IN_USE.store(0, Relaxed);
     IS_COUNTING.store(true, Relaxed);
     let result = work();
@@ -68,8 +69,7 @@ fn with_voyage(mut plan: Plan) -> Plan {
         (lot.load, lot.discharge) = (Some("A".into()), Some(discharge.to_string()));
     }
     let ship = Arc::make_mut(&mut plan.ship);
-    let from =
-        |deck: &deckplan::model::Deck| RampEnd { deck: deck.id.clone(), landing: rectangle(0.0, -9.0, 7.0, 7.0) };
+    let from = |deck: &deckplan::model::Deck| RampEnd::new(deck.id.clone(), rectangle(0.0, -9.0, 7.0, 7.0));
     ship.ramps = ship
         .decks
         .iter()
@@ -153,7 +153,7 @@ fn in_the_background(plan: &Plan, rows: &mut Vec<Row>) {
         "Fill the rest of a deck",
         least_ms(3, || Room::new(deck, &deck.profiles[LotIndex(0)]).fill(FillOptions::default())),
     );
-    time("The blocking check", least_ms(1, || route::blocked(&Inspection::new(voyage.clone()), &progress)));
+    time("The blocking check", least_ms(1, || blocked(&Inspection::new(voyage.clone()), &Ways::default(), &progress)));
     let booked = voyage
         .lots
         .iter()

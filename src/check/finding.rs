@@ -1,6 +1,6 @@
 use std::cmp::Ordering;
 
-use super::route::Blockage;
+use super::way::Blockage;
 use super::{Gap, Rule};
 use crate::geometry::{Bounds, Placed, Point, Region, Solid};
 use crate::model::{DeckIndex, Legs, LotIndex, Plan, PortIndex, Subject, UnitId, Waiver};
@@ -95,7 +95,10 @@ impl Finding {
 
     pub fn waiver(&self, plan: &Plan, reason: String) -> Waiver {
         let poses = self.units.iter().filter_map(|&id| plan.unit(id)).map(|placement| placement.unit.pose).collect();
-        Waiver { subject: self.subject(plan), poses, excess: self.excess(), reason }
+        let blockage = if let Figures::Blocked(blockage) = &self.figures { Some(blockage) } else { None };
+        let blockers = blockage.map(|blockage| blockage.blockers.clone());
+        let no_way = blockage.is_some_and(|blockage| blockage.stop.is_the_ship());
+        Waiver { subject: self.subject(plan), poses, excess: self.excess(), blockers, no_way, reason }
     }
 
     /// The lots of its units, in their order; one for a finding about a lot.

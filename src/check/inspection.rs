@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::rules::Suspects;
+use super::way::Doors;
 use super::{Body, Finding, Profile, Rule, Site, pairs};
 use crate::geometry::{Bounds, Frame, Grid, Point, Region, Solid, direction};
 use crate::model::{
@@ -17,6 +18,7 @@ pub struct Inspection {
     plan: Plan,
     profiles: Arc<PerLot<Profile>>,
     like: Arc<LikeCargo>,
+    doors: Arc<Doors>,
     decks: PerDeck<Arc<DeckState>>,
 }
 
@@ -50,6 +52,7 @@ impl Inspection {
         };
         let like = same_cargo.map_or_else(|| Arc::new(LikeCargo::new(&plan)), |before| before.like.clone());
 
+        let doors = same_ship.map_or_else(|| Arc::new(Doors::new(&plan.ship)), |before| before.doors.clone());
         let unchanged =
             |deck: DeckIndex| same_rules.filter(|before| Arc::ptr_eq(&before.plan.stow[deck], &plan.stow[deck]));
         let inspect = |deck: DeckIndex| {
@@ -77,7 +80,7 @@ impl Inspection {
             0..=2 => all.into_iter().map(inspect).collect(),
             _ => all.into_par_iter().with_max_len(1).map(inspect).collect(),
         };
-        Self { plan, profiles, like, decks: decks.into() }
+        Self { plan, profiles, like, doors, decks: decks.into() }
     }
 
     /// With a lot added, unless the plan has one of its id, and that lot's index.
@@ -89,6 +92,10 @@ impl Inspection {
 
     pub fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    pub fn doors(&self) -> &Doors {
+        &self.doors
     }
 
     pub fn like_cargo(&self) -> &LikeCargo {

@@ -1,5 +1,7 @@
 //! One limit (height, deck load or axle load) across a deck.
 
+use itertools::Itertools;
+
 use crate::geometry::{Bounds, Grid, Ground, Outside, Placed, Point, Region, Ring, Solid};
 
 /// Figures are sums and quotients of decimals, so one that is exactly at its limit may be a hair over in binary.
@@ -45,6 +47,8 @@ pub struct LimitMap {
     replaced: Option<Ground>,
     patches: Areas<f64>,
     least: f64,
+    /// Every figure that applies somewhere, and perhaps some that are overruled, in rising order.
+    pub figures: Vec<f64>,
 }
 
 impl LimitMap {
@@ -53,8 +57,10 @@ impl LimitMap {
         let raising = zones.iter().filter(|&&(limit, _)| deck.is_none_or(|deck| limit > deck));
         let replaced = Region::union(raising.map(|(_, ring)| Region::within(ring.points())));
         let patches = Areas::new(zones.into_iter().chain(overhangs));
-        let least = patches.items.iter().map(|&(limit, _)| limit).chain(deck).fold(f64::INFINITY, f64::min);
-        Self { deck, replaced: (!replaced.is_empty()).then(|| Ground::new(replaced)), patches, least }
+        let figures =
+            patches.items.iter().map(|&(limit, _)| limit).chain(deck).sorted_by(f64::total_cmp).dedup().collect_vec();
+        let least = figures.first().copied().unwrap_or(f64::INFINITY);
+        Self { deck, replaced: (!replaced.is_empty()).then(|| Ground::new(replaced)), patches, least, figures }
     }
 
     /// The least limit under `footprint`, if `actual` exceeds it.
@@ -93,11 +99,6 @@ impl LimitMap {
             }
         });
         least
-    }
-
-    /// Every figure that applies somewhere, and perhaps some that are overruled.
-    pub fn figures(&self) -> impl Iterator<Item = f64> + '_ {
-        self.patches.items.iter().map(|&(limit, _)| limit).chain(self.deck)
     }
 
     /// The places in `extent` whose limit `actual` exceeds. They may overlap.

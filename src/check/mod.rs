@@ -8,11 +8,11 @@ mod inspection;
 mod limit_map;
 mod pairs;
 mod profile;
-pub mod route;
 mod rules;
 mod site;
 mod unchecked;
 mod verdict;
+pub mod way;
 
 pub use describe::name_some;
 pub use finding::{Figures, Finding};

@@ -19,7 +19,7 @@ pub struct Profile {
 
 impl Profile {
     pub fn new(plan: &Plan, lot: &Lot) -> Self {
-        let clearances = lot.clearances.over(plan.clearances);
+        let clearances = plan.clearances_of(lot);
         let (footprint, gaps) = (lot.shape(), clearances.cargo);
         let slot_area = (lot.length + (gaps.front + gaps.rear) / 2.0) * (lot.width + (gaps.left + gaps.right) / 2.0);
         Self {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use itertools::{Itertools, iproduct};
 
-use super::limit_map::{Areas, LimitMap, exceeds};
+use super::limit_map::{Areas, LimitMap};
 use crate::geometry::{Ground, Outside, Placed, PlainMap, Point, Region, Solid, point};
 use crate::model::{Deck, Limits, Ship};
 use crate::wording::{decimals, metres};
@@ -148,25 +148,6 @@ impl Site {
         Some(if most - least < 0.001 { metres(most) } else { format!("{} to {}", decimals(least), metres(most)) })
     }
 
-    /// The places that are too low for `headroom`. They may overlap.
-    pub fn lower_than(&self, headroom: Option<f64>) -> Vec<Region> {
-        let Some(headroom) = headroom else { return Vec::new() };
-        let mut places = self.ceiling.places_below(headroom, self.plating.bounds().grown(1.0));
-        for platform in &self.platforms {
-            let low =
-                Region::union(self.ceiling.places_below(headroom + platform.lift, self.plating.bounds().grown(1.0)));
-            places.push(low.intersection(platform.ground.region()));
-        }
-        places
-    }
-
-    /// Two headrooms with the same rank are barred from the same places.
-    pub fn height_rank(&self, headroom: Option<f64>) -> usize {
-        let lifts = self.platforms.iter().map(|platform| platform.lift).chain([0.0]);
-        let exceeded = |needed: f64| self.ceiling.figures().filter(|&limit| exceeds(needed, limit)).count();
-        headroom.map_or(0, |headroom| lifts.map(|lift| exceeded(headroom + lift)).sum())
-    }
-
     /// Keep-clear zones and stowed panels.
     pub fn closed_to_cargo(&self) -> impl Iterator<Item = Region> {
         self.closed.regions(|closed| !matches!(closed, Closed::RaisedPanel { .. }))
@@ -175,16 +156,6 @@ impl Site {
     /// Where some cargo may stand.
     pub fn usable(&self) -> &Region {
         self.usable.get_or_init(|| self.open().region().difference(&Region::union(self.closed_to_cargo())))
-    }
-
-    /// What cannot be driven over with this headroom: stowed panels, steps between panels and low places.
-    pub fn impassable(&self, headroom: Option<f64>) -> Vec<Region> {
-        let stowed = self.closed.regions(|closed| matches!(closed, Closed::StowedPanel(_)));
-        let steps = self
-            .platforms
-            .iter()
-            .map(|platform| platform.ground.region().offset(0.001, 0.001).difference(platform.ground.region()));
-        stowed.chain(steps).chain(self.lower_than(headroom)).collect()
     }
 }
 

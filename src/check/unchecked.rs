@@ -16,6 +16,8 @@ pub struct NotChecked {
 pub enum Missing {
     OfLot(LotIndex, Fact),
     OfDeck(DeckIndex, Fact),
+    /// By its place in the ship's list.
+    OfRamp(usize, Fact),
     OfShip(Fact),
 }
 
@@ -32,6 +34,9 @@ pub enum Fact {
     LoadLimit,
     ClearHeight,
     AxleLoadLimit,
+    Mouth,
+    HeightLimit,
+    WeightLimit,
 }
 
 impl Fact {
@@ -47,13 +52,16 @@ impl Fact {
             Self::LoadLimit => "load limit",
             Self::ClearHeight => "clear height",
             Self::AxleLoadLimit => "axle load limit",
+            Self::Mouth => "mouth",
+            Self::HeightLimit => "height limit",
+            Self::WeightLimit => "weight limit",
         }
     }
 }
 
 impl Missing {
     fn fact(self) -> Fact {
-        let (Self::OfLot(_, fact) | Self::OfDeck(_, fact) | Self::OfShip(fact)) = self;
+        let (Self::OfLot(_, fact) | Self::OfDeck(_, fact) | Self::OfRamp(_, fact) | Self::OfShip(fact)) = self;
         fact
     }
 
@@ -62,6 +70,7 @@ impl Missing {
         match self {
             Self::OfLot(lot, _) => ("lot", &plan.lots[lot].id),
             Self::OfDeck(deck, _) => ("deck", &plan.ship.decks[deck].id),
+            Self::OfRamp(ramp, _) => ("ramp", &plan.ship.ramps[ramp].id),
             Self::OfShip(_) => ("the", "ship"),
         }
     }

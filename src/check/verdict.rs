@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::{Finding, Inspection, NotChecked, Rule, route};
+use super::way::{self, Ways};
+use super::{Finding, Inspection, NotChecked, Rule};
 use crate::model::{DeckIndex, Plan, UnitSet};
 use crate::progress::{Cancelled, Progress};
 use crate::wording::counted;
@@ -28,7 +29,7 @@ impl Verdict {
     pub const PAIRS_LEFT_OFF: &str = "Units lie in a heap: each is named in a finding, but not every pair is listed.";
 
     pub fn full(inspection: &Inspection, progress: &Progress) -> Result<Self, Cancelled> {
-        Ok(Self::new(inspection, Some(&route::blocked(inspection, progress)?)))
+        Ok(Self::new(inspection, Some(&way::blocked(inspection, &Ways::default(), progress)?)))
     }
 
     /// `blocked` holds the findings of the rule that takes too long to keep up with a drag, once it has answered.
@@ -48,7 +49,7 @@ impl Verdict {
             waived: findings.iter().positions(|finding| finding.waived.is_some()).collect(),
             blocked: findings.iter().positions(|finding| finding.rule == Rule::Blocked).collect(),
             findings,
-            is_checking: blocked.is_none() && plan.unit_count() > 0 && route::is_judged(inspection),
+            is_checking: blocked.is_none() && plan.unit_count() > 0 && !plan.ship.ramps.is_empty(),
             not_checked: Rule::all().flat_map(not_checked).collect(),
             pairs_left_off: inspection.decks().any(|deck| deck.pairs_left_off()),
         }
@@ -127,7 +128,7 @@ fn apply_waivers(plan: &Plan, findings: &mut [Arc<Finding>]) {
         findings.iter_mut().filter(|finding| finding.units.first().is_some_and(|id| first_units.contains(id)))
     {
         if let Some(waiver) = waivers.get(&finding.subject(plan))
-            && finding.excess() <= waiver.excess + 1e-6
+            && finding.rule.judge().is_waived_by(finding, waiver)
         {
             Arc::make_mut(finding).waived = Some(waiver.reason.clone());
         }

@@ -19,7 +19,7 @@ pub(super) struct Arguments {
 const AFTER_HELP: &str = "\
 Exit status:
   0  all is well
-  1  findings remain (check), or booked units did not fit (fill)
+  1  findings remain (check), booked units did not fit (fill), or the unit is blocked (route)
   2  wrong call
   3  unreadable input
   4  output could not be written";
@@ -59,6 +59,15 @@ pub(super) enum Command {
         port: Option<String>,
         #[arg(long, value_enum, default_value_t, ignore_case = true)]
         paper: Paper,
+    },
+    /// Print one unit's way to the quay, as JSON
+    Route {
+        plan: PathBuf,
+        #[arg(long, value_name = "ID")]
+        unit: u64,
+        /// Where it is loaded or discharged. A lot with no ports needs none
+        #[arg(long, value_name = "ID")]
+        port: Option<String>,
     },
     /// Add or revise lots from a booking list
     ImportCargo(ImportCargo),
@@ -131,7 +140,7 @@ pub(super) struct Fill {
     /// Let leftover strips take cars across
     #[arg(long)]
     pub crosswise: bool,
-    /// Settles ties; the same input and seed give the same plan
+    /// Another seed gives another plan; the same input and seed give the same
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
 }

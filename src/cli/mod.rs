@@ -3,6 +3,7 @@
 mod args;
 mod documents;
 mod imports;
+mod route;
 mod stow;
 
 use std::fmt::Display;
@@ -13,6 +14,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::format::{self, DiskError, ReadError};
+use crate::model::UnitId;
 use crate::report::{ExportError, UnknownFormat};
 use crate::wording::one_line;
 use args::{Arguments, Command, RonOutput};
@@ -43,6 +45,7 @@ pub fn run<E: Display>(open_window: impl FnOnce(Option<PathBuf>) -> Result<(), E
         Some(Command::ImportCargo(call)) => imports::cargo(call),
         Some(Command::ImportDeck(call)) => imports::deck(call),
         Some(Command::Fill(call)) => stow::fill(call),
+        Some(Command::Route { plan, unit, port }) => route::route(&plan, UnitId(unit), port.as_deref()),
         None => window(file, open_window),
         Some(Command::New { ship, output, ports }) => documents::new(&ship, &output, &ports),
         Some(Command::Check { plan, json, output, paper }) => documents::check(&plan, json, output.as_deref(), paper),

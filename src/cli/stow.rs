@@ -21,7 +21,7 @@ pub(super) fn fill(call: Fill) -> Ran {
         .collect::<Result<_, _>>()?;
     let lots =
         call.lots.iter().map(|id| find("lot", id, plan.lots.iter().map(|lot| &lot.id))).collect::<Result<_, _>>()?;
-    let options = StowOptions { decks, lots, crosswise: call.crosswise, seed: call.seed };
+    let options = StowOptions { decks, lots, crosswise: call.crosswise, seed: call.seed, ..StowOptions::default() };
     let mut stowage =
         Progress::unwatched(|progress| shown(progress, || stow_all(&Inspection::new(plan), &options, progress)));
     stowage.plan.drop_lapsed_waivers();

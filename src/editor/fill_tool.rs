@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Editor, Gesture, Tool};
-use crate::check::{Inspection, route};
+use crate::check::Inspection;
 use crate::fill::{Access, FillOptions, NoRoom, fill_lot};
 use crate::geometry::{Bounds, Point, Pose, Region, Ring, Solid, point};
 use crate::model::{DeckIndex, LotIndex};
@@ -64,7 +64,9 @@ impl Editor {
     /// The fill that is waiting for [`Self::set_access`], if one is.
     pub fn needs_access(&self) -> Option<&FillState> {
         let keeps_lanes = matches!(self.tool, Tool::Fill { settings: FillSettings { keeps_lanes: true, .. }, .. });
-        self.fill.as_ref().filter(|fill| keeps_lanes && fill.access.is_none() && route::is_judged(&fill.base))
+        self.fill
+            .as_ref()
+            .filter(|fill| keeps_lanes && fill.access.is_none() && !fill.base.plan().ship.ramps.is_empty())
     }
 
     pub fn set_access(&mut self, access: Arc<Access>) {
@@ -135,7 +137,7 @@ impl Editor {
         let (mut plan, lot) = (fill.base.plan().clone(), fill.lot);
         match &preview.poses {
             None => self.refuse("The drive lanes are still being worked out. Try again in a moment."),
-            Some(Err(why)) => self.refuse(format!("Nothing was placed. {}.", sentence(why))),
+            Some(Err(why)) => self.refuse(format!("Nothing was placed. {}.", sentence(why.describe(&plan)))),
             Some(Ok(poses)) => {
                 plan.place(preview.deck, lot, poses.iter().copied());
                 let total = crate::summary::lot_totals(&plan)[lot];

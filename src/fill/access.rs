@@ -1,34 +1,62 @@
 //! What a fill has to respect if it is to block nothing, and not be blocked itself.
 
 use super::{DriveLanes, FillOptions, NoRoom, Room};
-use crate::check::route::{Mover, Network, Roads, Traffic, ports_of};
+use crate::check::way::{Ways, calls_of};
 use crate::check::{DeckView, Inspection};
 use crate::geometry::{Pose, Region};
-use crate::model::{LotIndex, PerDeck};
+use crate::model::{DeckIndex, LotIndex, PerDeck, Placement};
 use crate::progress::{Cancelled, Progress};
 use crate::summary::lot_totals;
 
 /// For one lot in one state of the plan. It takes too long to work out in a frame, and is then quick to ask.
 pub struct Access {
     lanes: DriveLanes,
-    /// At each port where the lot moves.
-    networks: Vec<Network>,
+    inspection: Inspection,
+    ways: Ways,
+    lot: LotIndex,
 }
 
 impl Access {
     pub fn new(inspection: &Inspection, lot: LotIndex, progress: &Progress) -> Result<Self, Cancelled> {
-        let (roads, legs) = (Roads::default(), inspection.profiles()[lot].legs);
-        let lanes = DriveLanes::of_cargo(inspection, &roads, |port| legs.stay_through(port), progress)?;
-        let ports = ports_of(inspection, lot);
-        let networks =
-            ports.map(|port| roads.network(inspection, Mover::of(inspection, lot), Traffic::at(port))).collect();
-        Ok(Self { lanes, networks })
+        let (ways, legs) = (Ways::default(), inspection.profiles()[lot].legs);
+        let lanes = DriveLanes::of_cargo(inspection, &ways, |port| legs.stay_through(port), progress)?;
+        Ok(Self { lanes, inspection: inspection.clone(), ways, lot })
     }
 
+    /// Only places that are out of the lanes, and have a way.
     fn fill(&self, room: Room, options: FillOptions) -> Result<Vec<Pose>, NoRoom> {
-        let lanes = self.lanes.across(room.deck.deck, room.profile.legs);
-        room.keeping_open(lanes).fill_reachable(options, &self.networks)
+        let (deck, legs) = (room.deck.deck, room.profile.legs);
+        let room = room.keeping_open(self.lanes.across(deck, legs));
+        let reachable = |poses: Vec<Pose>| reachable(&self.inspection, &self.ways, deck, self.lot, poses);
+        let wanted = room.fill_or_say_why(options)?;
+        let count = wanted.len();
+        let mut found = reachable(wanted);
+        if options.stop_at.is_some() && !found.as_ref().is_ok_and(|found| found.len() == count) {
+            found = reachable(room.fill(FillOptions { stop_at: None, ..options }));
+        }
+        Ok(found?.into_iter().take(count).collect())
     }
+}
+
+/// Those of some places that a unit of a lot has an easy way from at each of its calls; or if there are none, what
+/// stops the last.
+pub(super) fn reachable(
+    inspection: &Inspection,
+    ways: &Ways,
+    deck: DeckIndex,
+    lot: LotIndex,
+    poses: Vec<Pose>,
+) -> Result<Vec<Pose>, NoRoom> {
+    let mut units: Vec<_> = poses.into_iter().map(|pose| Placement::new(deck, lot, pose).unit).collect();
+    for port in calls_of(inspection, lot) {
+        let (call, last) = (ways.at(inspection, port), units.last().copied());
+        let found = call.easy_ways(deck, &units);
+        units = units.into_iter().zip(found).filter(|(_, way)| way.is_some()).map(|(unit, _)| unit).collect();
+        if let Some(last) = last.filter(|_| units.is_empty()) {
+            return Err(NoRoom::Unreachable(call.quick_stop(deck, last)));
+        }
+    }
+    Ok(units.into_iter().map(|unit| unit.pose).collect())
 }
 
 /// Places for a lot on a deck, or in an `area` of it, no more than are booked.
@@ -48,7 +76,7 @@ pub fn fill_lot(
     let room = if let Some(area) = area { room.within(area) } else { room };
     match access {
         Some(access) => access.fill(room, options),
-        None => room.fill_reachable(options, &[]),
+        None => room.fill_or_say_why(options),
     }
 }
 
@@ -66,22 +94,4 @@ pub fn room_for(
         Ok(access.fill(room, FillOptions { stop_at: None, ..options }).map(|poses| poses.len()))
     };
     inspection.decks().map(count).collect()
-}
-
-impl Room<'_> {
-    /// Only places that every one of `networks` has a way to.
-    pub(super) fn fill_reachable(&self, options: FillOptions, networks: &[Network]) -> Result<Vec<Pose>, NoRoom> {
-        let is_reached =
-            |pose: &Pose| networks.iter().all(|network| network.lets_out(self.deck, self.profile.at(*pose)));
-        let mut poses = self.fill(options);
-        if poses.is_empty() {
-            return Err(self.why_none());
-        }
-        if !poses.iter().all(is_reached) {
-            let all =
-                if options.stop_at.is_some() { self.fill(FillOptions { stop_at: None, ..options }) } else { poses };
-            poses = all.into_iter().filter(is_reached).take(options.stop_at.unwrap_or(usize::MAX)).collect();
-        }
-        if poses.is_empty() { Err(NoRoom::Unreachable) } else { Ok(poses) }
-    }
 }

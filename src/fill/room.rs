@@ -4,9 +4,10 @@ use itertools::Itertools;
 
 use super::lanes::Lanes;
 use super::pattern::Pattern;
+use crate::check::way::Stop;
 use crate::check::{DeckView, Forbidden, Profile, Rule};
 use crate::geometry::{Bounds, Ground, Pose, Region};
-use crate::model::Limit;
+use crate::model::{DeckIndex, Limit, Plan};
 
 /// In square metres. Less than this is left over from rounding, and is no ground.
 const SPECK: f64 = 1e-3;
@@ -29,21 +30,39 @@ pub struct FillOptions {
 }
 
 /// Why nothing fits.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum NoRoom {
-    #[error("every booked unit is placed")]
     AllPlaced,
-    #[error("no cargo may stand there")]
     Closed,
     /// One rule bars all of it, and the lot misses that rule's limit `by` so much.
-    #[error("{}", .rule.refusal(.deck, *.by))]
-    Barred { rule: Rule, deck: String, by: Option<f64> },
-    #[error("no place passes all of these rules at once: {}", .0.iter().map(|rule| rule.title().to_lowercase()).join(", "))]
+    Barred {
+        rule: Rule,
+        deck: DeckIndex,
+        by: Option<f64>,
+    },
     BarredTogether(Vec<Rule>),
-    #[error("no free place that can take it has a way to the quay")]
-    Unreachable,
-    #[error("no room is left with the required gaps")]
+    Unreachable(Stop),
     Full,
+}
+
+impl NoRoom {
+    pub fn describe(&self, plan: &Plan) -> String {
+        match self {
+            Self::AllPlaced => "every booked unit is placed".into(),
+            Self::Closed => "no cargo may stand there".into(),
+            Self::Barred { rule, deck, by } => rule.refusal(&plan.ship.decks[*deck].id, *by),
+            Self::BarredTogether(rules) => {
+                format!(
+                    "no place passes these rules at once: {}",
+                    rules.iter().map(|rule| rule.title().to_lowercase()).join(", ")
+                )
+            }
+            Self::Unreachable(stop) => {
+                format!("no free place that can take it has a way to the quay: {}", stop.describe(plan))
+            }
+            Self::Full => "no room is left with the required gaps".into(),
+        }
+    }
 }
 
 /// A deck as one lot finds it.
@@ -111,6 +130,16 @@ impl<'a> Room<'a> {
         shifted.poses(most)
     }
 
+    /// Every place in the best lanes that run the whole way without a shift.
+    pub(super) fn fill_straight(&self, options: FillOptions) -> Vec<Pose> {
+        let lanes = self.lanes(options, false);
+        Pattern::straight(&lanes).poses(usize::MAX)
+    }
+
+    pub(super) fn fill_or_say_why(&self, options: FillOptions) -> Result<Vec<Pose>, NoRoom> {
+        Some(self.fill(options)).filter(|poses| !poses.is_empty()).ok_or_else(|| self.why_none())
+    }
+
     /// For when [`Self::fill`] finds no place.
     pub fn why_none(&self) -> NoRoom {
         let usable = self.deck.site().usable();
@@ -127,7 +156,7 @@ impl<'a> Room<'a> {
             let left = left_by(&Region::union(areas.map(|barred| barred.region.clone())));
             if left <= SPECK {
                 let by = self.deck.least_excess(rule, &self.profile, &open);
-                return NoRoom::Barred { rule, deck: self.deck.own().id.clone(), by };
+                return NoRoom::Barred { rule, deck: self.deck.deck, by };
             }
             rules.extend((left < open.area() - SPECK).then_some(rule));
         }

@@ -1,6 +1,7 @@
 //! Versioned RON in and out, and atomic saves.
 
 mod disk;
+mod migrate;
 mod read;
 pub mod recovery;
 pub mod samples;

@@ -3,12 +3,13 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::schema;
 use super::style::options;
+use super::{migrate, schema};
 use crate::check::Rule;
-use crate::geometry::{Gaps, Pose, Ring, point};
+use crate::geometry::{Gaps, Pose, Ring, Segment, point};
 use crate::model::*;
 
 #[derive(Debug, thiserror::Error)]
@@ -60,7 +61,7 @@ pub fn parse(text: &str) -> Result<Document, ParseError> {
         return Err(ParseError::Empty);
     }
     match options().from_str::<schema::Plan>(text) {
-        Ok(file) => Ok(Document::Plan(plan(file)?)),
+        Ok(file) => Ok(Document::Plan(migrate::name_blockers(plan(file)?))),
         Err(error) => match &error.code {
             ron::Error::ExpectedDifferentStructName { expected: "Plan", found } if found == "Ship" => {
                 let file: schema::Ship = options().from_str(text).map_err(Box::new)?;
@@ -112,11 +113,13 @@ impl<'a> Ids<'a> {
     }
 }
 
-fn plan(file: schema::Plan) -> Result<Plan, Fault> {
+fn plan(mut file: schema::Plan) -> Result<Plan, Fault> {
     let mut plan = Plan::new(ship(file.ship)?);
     plan.name = file.name;
     plan.revision = file.revision;
     plan.ports = Arc::new(file.ports.into_iter().map(|port| Port { id: port.id, name: port.name }).collect());
+    plan.heavy_gaps =
+        file.clearances.heavy.take().map(|heavy| HeavyGaps { over: heavy.over, cargo: gaps(heavy.cargo) });
     plan.clearances = clearances(file.clearances).over(Clearances::default());
     plan.lots = Arc::new(all(file.lots, lot)?.into());
     plan.validate()?;
@@ -173,7 +176,8 @@ fn waiver(mut file: schema::Waiver, place: impl Display) -> Result<Waiver, Fault
         return Err(Cause::NotFinite(figure).at(place));
     }
     let subject = Subject { rule: rule.key(), deck: file.deck, units, with: file.with, lot: file.lot, port: file.port };
-    Ok(Waiver { subject, poses, excess: file.excess, reason: file.reason })
+    let blockers = file.blockers.map(|ids| ids.into_iter().map(UnitId).sorted().collect());
+    Ok(Waiver { subject, poses, excess: file.excess, blockers, no_way: file.no_way, reason: file.reason })
 }
 
 fn ring(points: schema::Ring, place: impl Display) -> Result<Ring, Fault> {
@@ -224,14 +228,19 @@ fn panel(file: schema::Panel, deck: impl Display) -> Result<Panel, Fault> {
 }
 
 fn ramp(file: schema::Ramp) -> Result<Ramp, Fault> {
-    let end = |deck: String, landing| {
-        Ok(RampEnd { landing: ring(landing, format_args!("ramp {}, landing on deck {deck}", file.id))?, deck })
+    let end = |deck: String, landing, mouth: Option<schema::Line>| {
+        let mouth = match mouth.as_deref() {
+            None => None,
+            Some(&[from, to]) => Some(Segment::new(from.into(), to.into())),
+            Some(_) => return Err(Cause::MouthNotALine.at(format_args!("ramp {}, on deck {deck}", file.id))),
+        };
+        Ok(RampEnd { landing: ring(landing, format_args!("ramp {}, landing on deck {deck}", file.id))?, deck, mouth })
     };
     Ok(Ramp {
-        from: end(file.deck, file.landing)?,
+        from: end(file.deck, file.landing, file.mouth)?,
         to: match file.to {
             schema::Destination::Quay => None,
-            schema::Destination::Deck { id, landing } => Some(end(id, landing)?),
+            schema::Destination::Deck { id, landing, mouth } => Some(end(id, landing, mouth)?),
         },
         max_weight: file.max_weight,
         clear_height: file.clear_height,
@@ -240,12 +249,18 @@ fn ramp(file: schema::Ramp) -> Result<Ramp, Fault> {
     })
 }
 
+fn gaps(schema::Gaps { front, rear, left, right }: schema::Gaps) -> Gaps {
+    Gaps { front, rear, left, right }
+}
+
 fn clearances(file: schema::Clearances) -> ClearanceOverrides {
-    let gaps = |schema::Gaps { front, rear, left, right }| Gaps { front, rear, left, right };
     ClearanceOverrides { cargo: file.cargo.map(gaps), structure: file.structure.map(gaps), overhead: file.overhead }
 }
 
 fn lot(file: schema::Lot) -> Result<Lot, Fault> {
+    if file.clearances.heavy.is_some() {
+        return Err(Cause::HeavyOnLot.at(format_args!("lot {}, clearances", file.id)));
+    }
     Ok(Lot {
         footprint: file.footprint.map(|points| ring(points, format_args!("lot {}, footprint", file.id))).transpose()?,
         id: file.id,
@@ -265,6 +280,7 @@ fn lot(file: schema::Lot) -> Result<Lot, Fault> {
             schema::Power::Gas => Power::Gas,
             schema::Power::Unpowered => Power::Unpowered,
         }),
+        turning_radius: file.turning_radius,
         clearances: clearances(file.clearances),
     })
 }

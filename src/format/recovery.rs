@@ -79,7 +79,7 @@ pub fn abandoned(folder: &Path) -> Vec<Abandoned> {
 }
 
 enum Order {
-    Keep(Plan, Option<Origin>),
+    Keep(Box<Plan>, Option<Origin>),
     Forget,
     TakeOver(Slot),
 }
@@ -117,7 +117,7 @@ impl Keeper {
     }
 
     pub fn keep(&self, plan: Plan, origin: Option<Origin>) {
-        self.order(Order::Keep(plan, origin));
+        self.order(Order::Keep(Box::new(plan), origin));
     }
 
     pub fn forget(&self) {

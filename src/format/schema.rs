@@ -53,6 +53,9 @@ impl From<Version> for u64 {
 #[serde(transparent)]
 pub struct Ring(#[serde(deserialize_with = "points")] pub Vec<(f64, f64)>);
 
+/// Two points. It is a list in the file, where an array would be a tuple.
+pub type Line = Vec<(f64, f64)>;
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Plan<'a> {
@@ -166,6 +169,8 @@ pub struct Ramp {
     pub deck: String,
     #[serde(serialize_with = "one_line")]
     pub landing: Ring,
+    #[serde(default, skip_serializing_if = "absent", serialize_with = "one_line")]
+    pub mouth: Option<Line>,
     #[serde(serialize_with = "one_line")]
     pub to: Destination,
     #[serde(default, skip_serializing_if = "absent")]
@@ -180,7 +185,12 @@ pub struct Ramp {
 #[serde(deny_unknown_fields)]
 pub enum Destination {
     Quay,
-    Deck { id: String, landing: Ring },
+    Deck {
+        id: String,
+        landing: Ring,
+        #[serde(default, skip_serializing_if = "absent")]
+        mouth: Option<Line>,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -216,6 +226,16 @@ pub struct Clearances {
     pub structure: Option<Gaps>,
     #[serde(skip_serializing_if = "absent")]
     pub overhead: Option<f64>,
+    /// Only a plan has it.
+    #[serde(skip_serializing_if = "absent")]
+    pub heavy: Option<Heavy>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Heavy {
+    pub over: f64,
+    pub cargo: Gaps,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -249,6 +269,8 @@ pub struct Lot {
     pub discharge: Option<String>,
     #[serde(default, skip_serializing_if = "absent")]
     pub power: Option<Power>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub turning_radius: Option<f64>,
     #[serde(default, skip_serializing_if = "absent")]
     pub clearances: Clearances,
     #[serde(default, skip_serializing_if = "absent")]
@@ -294,6 +316,10 @@ pub struct Waiver {
     #[serde(default, skip_serializing_if = "absent")]
     pub port: Option<String>,
     pub excess: f64,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub blockers: Option<Vec<u64>>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub no_way: bool,
     pub reason: String,
 }
 

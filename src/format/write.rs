@@ -13,13 +13,14 @@ pub fn plan_text(plan: &Plan) -> String {
     let placement = |Placement { deck, unit: placed }| unit(&placed, &plan.lots, &plan.ship.decks[deck].id);
     let mut stow: Vec<_> = plan.units().map(placement).collect();
     stow.sort_by_key(|unit| unit.id);
+    let heavy = plan.heavy_gaps.map(|heavy| schema::Heavy { over: heavy.over, cargo: gaps(heavy.cargo) });
     let file = schema::Plan {
         version: Version::CURRENT,
         name: plan.name.clone(),
         revision: plan.revision.clone(),
         ship: ship(&plan.ship),
         ports: plan.ports.iter().map(|port| schema::Port { id: port.id.clone(), name: port.name.clone() }).collect(),
-        clearances: clearances(plan.clearances.into()),
+        clearances: schema::Clearances { heavy, ..clearances(plan.clearances.into()) },
         lots: plan.lots.iter().map(lot).collect(),
         next_id: plan.next_id,
         stow,
@@ -98,11 +99,17 @@ fn panel(panel: &Panel) -> schema::Panel {
 }
 
 fn ramp(ramp: &Ramp) -> schema::Ramp {
-    let to_deck = |end: &RampEnd| schema::Destination::Deck { id: end.deck.clone(), landing: ring(&end.landing) };
+    let mouth = |end: &RampEnd| end.mouth.map(|line| vec![line.from.into(), line.to.into()]);
+    let to_deck = |end: &RampEnd| schema::Destination::Deck {
+        id: end.deck.clone(),
+        landing: ring(&end.landing),
+        mouth: mouth(end),
+    };
     schema::Ramp {
         id: ramp.id.clone(),
         deck: ramp.from.deck.clone(),
         landing: ring(&ramp.from.landing),
+        mouth: mouth(&ramp.from),
         to: ramp.to.as_ref().map_or(schema::Destination::Quay, to_deck),
         max_weight: ramp.max_weight,
         clear_height: ramp.clear_height,
@@ -110,9 +117,17 @@ fn ramp(ramp: &Ramp) -> schema::Ramp {
     }
 }
 
+fn gaps(Gaps { front, rear, left, right }: Gaps) -> schema::Gaps {
+    schema::Gaps { front, rear, left, right }
+}
+
 fn clearances(from: ClearanceOverrides) -> schema::Clearances {
-    let gaps = |Gaps { front, rear, left, right }| schema::Gaps { front, rear, left, right };
-    schema::Clearances { cargo: from.cargo.map(gaps), structure: from.structure.map(gaps), overhead: from.overhead }
+    schema::Clearances {
+        cargo: from.cargo.map(gaps),
+        structure: from.structure.map(gaps),
+        overhead: from.overhead,
+        heavy: None,
+    }
 }
 
 fn lot(lot: &Lot) -> schema::Lot {
@@ -134,6 +149,7 @@ fn lot(lot: &Lot) -> schema::Lot {
             Power::Gas => schema::Power::Gas,
             Power::Unpowered => schema::Power::Unpowered,
         }),
+        turning_radius: lot.turning_radius,
         clearances: clearances(lot.clearances),
         footprint: lot.footprint.as_ref().map(ring),
     }
@@ -164,6 +180,8 @@ fn waiver(waiver: &Waiver) -> schema::Waiver {
         lot,
         port,
         excess: waiver.excess,
+        blockers: waiver.blockers.as_ref().map(|ids| ids.iter().map(|id| id.0).collect()),
+        no_way: waiver.no_way,
         reason: waiver.reason.clone(),
     }
 }

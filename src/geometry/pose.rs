@@ -42,7 +42,7 @@ pub fn round_to_mm(metres: f64) -> f64 {
     (metres * 1000.0).round() / 1000.0 + 0.0
 }
 
-/// The unit vector of a heading, exact at quarter turns.
+/// The unit vector of a heading, exact at quarter turns and the same on every machine.
 pub fn direction(heading: f64) -> Point {
     let heading = if (0.0..360.0).contains(&heading) { heading } else { heading.rem_euclid(360.0) };
     match heading {
@@ -50,7 +50,10 @@ pub fn direction(heading: f64) -> Point {
         90.0 => Point::Y,
         180.0 => Point::NEG_X,
         270.0 => Point::NEG_Y,
-        _ => Point::from_angle(heading.to_radians()),
+        _ => {
+            let (sine, cosine) = libm::sincos(heading.to_radians());
+            point(cosine, sine)
+        }
     }
 }
 
@@ -71,6 +74,14 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The ship's own axes.
+    pub const SHIP: Self = Self { origin: Point::ZERO, forward: Point::X };
+
+    /// Where a frame that is given in this one's axes is on the deck.
+    pub fn then(self, local: Self) -> Self {
+        Self { origin: self.to_deck(local.origin), forward: self.forward.rotate(local.forward) }
+    }
+
     pub fn to_deck(self, local: Point) -> Point {
         self.origin + self.forward.rotate(local)
     }

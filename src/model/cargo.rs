@@ -48,6 +48,8 @@ pub struct Lot {
     pub load: Option<String>,
     pub discharge: Option<String>,
     pub power: Option<Power>,
+    /// At the rear axle. 0 is tracks. See [`Self::radius`] for a lot with none.
+    pub turning_radius: Option<f64>,
     pub clearances: ClearanceOverrides,
     pub footprint: Option<Ring>,
 }
@@ -63,6 +65,16 @@ impl Lot {
             && self.width <= 2.2
             && self.height.is_none_or(|height| height <= 2.2)
             && self.weight.is_none_or(|weight| weight <= 3.5)
+    }
+
+    /// Whether it moves only with a tractor fixed to its nose.
+    pub fn is_towed(&self) -> bool {
+        self.power == Some(Power::Unpowered) && self.length > 6.0
+    }
+
+    /// Its turning radius, or the usual one for its length.
+    pub fn radius(&self) -> f64 {
+        self.turning_radius.unwrap_or(if self.is_towed() { 2.0 } else { 2.5 + 0.25 * self.length })
     }
 
     pub fn title(&self) -> &str {
@@ -150,5 +162,19 @@ impl ClearanceOverrides {
 impl From<Clearances> for ClearanceOverrides {
     fn from(all: Clearances) -> Self {
         Self { cargo: Some(all.cargo), structure: Some(all.structure), overhead: Some(all.overhead) }
+    }
+}
+
+/// The gaps to other cargo that heavy units need for their lashings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HeavyGaps {
+    /// They are for units of more than so many tonnes.
+    pub over: f64,
+    pub cargo: Gaps,
+}
+
+impl Default for HeavyGaps {
+    fn default() -> Self {
+        Self { over: 6.0, cargo: Gaps { front: 0.5, rear: 0.5, left: 0.5, right: 0.5 } }
     }
 }

@@ -83,6 +83,17 @@ impl Plan {
         self.lot_index(&lot.id).unwrap_or_else(|| self.add_lot(lot.clone()))
     }
 
+    /// Replaces a lot. Its waivers follow a renaming.
+    pub fn set_lot(&mut self, index: LotIndex, lot: Lot) {
+        let old = &self.lots[index].id;
+        for id in Arc::make_mut(&mut self.waivers).iter_mut().filter_map(|waiver| waiver.subject.lot.as_mut()) {
+            if id == old {
+                id.clone_from(&lot.id);
+            }
+        }
+        Arc::make_mut(&mut self.lots)[index] = lot;
+    }
+
     pub fn remove_lot(&mut self, lot: LotIndex) -> Result<(), Fault> {
         if let placed @ 1.. = self.placed()[lot] {
             return Err(Cause::LotPlaced(placed).at(format_args!("lot {}", self.lots[lot].id)));
@@ -94,13 +105,18 @@ impl Plan {
         Ok(())
     }
 
-    /// Sets the rotation. Each port comes with the id that it had, if it is not new, so that lots follow a renaming.
+    /// Sets the rotation. Each port comes with the id that it had, if it is not new, so that lots and waivers follow a renaming.
     pub fn set_ports(&mut self, ports: Vec<(Option<String>, Port)>) -> Result<(), Fault> {
         for lot in Arc::make_mut(&mut self.lots) {
             for id in [&mut lot.load, &mut lot.discharge].into_iter().flatten() {
                 let kept = ports.iter().find(|(old, _)| old.as_ref() == Some(id));
                 let in_use = || Cause::PortInUse(lot.id.clone()).at(format_args!("port {id}"));
                 *id = kept.ok_or_else(in_use)?.1.id.clone();
+            }
+        }
+        for id in Arc::make_mut(&mut self.waivers).iter_mut().filter_map(|waiver| waiver.subject.port.as_mut()) {
+            if let Some((_, port)) = ports.iter().find(|(old, _)| old.as_ref() == Some(id)) {
+                id.clone_from(&port.id);
             }
         }
         self.ports = Arc::new(ports.into_iter().map(|(_, port)| port).collect());

@@ -38,6 +38,12 @@ pub enum Cause {
     NothingLeft,
     #[error("it must end forward of where it starts")]
     HoldBackwards,
+    #[error("its mouth must lie along a side of its landing")]
+    MouthOffLanding,
+    #[error("its mouth must be two points")]
+    MouthNotALine,
+    #[error("only the plan has gaps for heavy cargo; give the lot its own under `cargo`")]
+    HeavyOnLot,
     #[error("a ramp must lead to another deck")]
     RampToItself,
     #[error("every deck needs a floor height on a ship with liftable panels")]
@@ -129,6 +135,7 @@ impl Dimension {
 impl Quantity {
     pub const COORDINATE: Self = Self { least: -MAX_COORDINATE, most: MAX_COORDINATE, unit: Dimension::Metres };
     pub const VEHICLE_SIZE: Self = Self { least: 0.01, most: 500.0, unit: Dimension::Metres };
+    pub const TURNING_RADIUS: Self = Self { least: 0.0, most: 200.0, unit: Dimension::Metres };
     pub const WEIGHT: Self = Self { least: 0.0, most: 10_000.0, unit: Dimension::Tonnes };
     pub const GAP: Self = Self { least: 0.0, most: 20.0, unit: Dimension::Metres };
     pub const CLEAR_SIZE: Self = Self { least: 0.0, most: 100.0, unit: Dimension::Metres };

@@ -9,11 +9,12 @@ mod panel;
 mod part;
 mod patch;
 mod plan;
+mod ramp;
 mod ship;
 mod validate;
 mod waiver;
 
-pub use cargo::{ClearanceOverrides, Clearances, Lot, Port, Power};
+pub use cargo::{ClearanceOverrides, Clearances, HeavyGaps, Lot, Port, Power};
 pub use fault::{Cause, Dimension, Fault, Limit, Named, Number, Quantity};
 pub use index::{CargoGroup, DeckIndex, Leg, Legs, LotIndex, PanelIndex, PerDeck, PerLeg, PerLot, PerPort, PortIndex};
 pub use likeness::LikeCargo;
@@ -21,7 +22,8 @@ pub use panel::{Panel, PanelPosition};
 pub use part::{Part, PartKind, PillarRow};
 pub use patch::Patch;
 pub use plan::{Placement, Plan, Unit, UnitId, UnitSet, changed_units};
-pub use ship::{Deck, Frames, Hold, Limits, Obstacle, Ramp, RampEnd, Ship, Zone};
+pub use ramp::{Mouth, Ramp, RampEnd};
+pub use ship::{Deck, Frames, Hold, Limits, Obstacle, Ship, Zone};
 pub use waiver::{Subject, Waiver};
 
 /// The first of `stem`1, `stem`2 and so on that is not taken.

@@ -82,7 +82,7 @@ impl Ship {
             PartKind::Landing => self.ramps[index]
                 .ends_mut()
                 .filter(|end| end.deck == deck.id)
-                .for_each(|end| end.landing = ring.clone()),
+                .for_each(|end| end.set_landing(ring.clone())),
         }
     }
 
@@ -128,10 +128,8 @@ impl Ship {
                 push(&mut own.panels, Panel { id, outline, depth, positions, setting: 0 })
             }
             PartKind::Landing => {
-                let (id, from) = (
-                    unused_id("Ramp ", self.ramps.iter().map(|ramp| &ramp.id)),
-                    RampEnd { deck: own.id.clone(), landing: outline },
-                );
+                let (id, from) =
+                    (unused_id("Ramp ", self.ramps.iter().map(|ramp| &ramp.id)), RampEnd::new(&own.id, outline));
                 let to = self
                     .next_towards_quay(deck)
                     .map(|next| RampEnd { deck: self.decks[next].id.clone(), ..from.clone() });
@@ -176,6 +174,16 @@ impl Ship {
     /// Adds the part's mirror image about the centreline. An outline becomes its port half and that half's image.
     pub fn mirror_part(&mut self, part: Part) -> Result<Part, Fault> {
         let Some(ring) = self.ring(part) else { return Ok(part) };
+        if part.kind == PartKind::Landing {
+            let (id, ramp) = (unused_id("Ramp ", self.ramps.iter().map(|ramp| &ramp.id)), &self.ramps[part.index]);
+            self.ramps.push(Ramp {
+                id,
+                from: ramp.from.mirrored(),
+                to: ramp.to.as_ref().map(RampEnd::mirrored),
+                ..*ramp
+            });
+            return Ok(Part { index: self.ramps.len() - 1, ..part });
+        }
         if part.kind != PartKind::Outline {
             return Ok(self.add_part(part.deck, part.kind, ring.mirrored(), Some(part.index)));
         }

@@ -2,7 +2,9 @@ use std::sync::Arc;
 
 use itertools::{EitherOrBoth, Itertools};
 
-use super::{Clearances, DeckIndex, Leg, Legs, Lot, LotIndex, PerDeck, PerLot, PerPort, Port, PortIndex, Ship, Waiver};
+use super::{
+    Clearances, DeckIndex, HeavyGaps, Leg, Legs, Lot, LotIndex, PerDeck, PerLot, PerPort, Port, PortIndex, Ship, Waiver,
+};
 use crate::geometry::Pose;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -58,6 +60,7 @@ pub struct Plan {
     pub ship: Arc<Ship>,
     pub ports: Arc<PerPort<Port>>,
     pub clearances: Clearances,
+    pub heavy_gaps: Option<HeavyGaps>,
     pub lots: Arc<PerLot<Lot>>,
     pub next_id: u64,
     /// For each of the ship's decks, its units in order of id.
@@ -74,6 +77,7 @@ impl Plan {
             ship: Arc::new(ship),
             ports: Arc::default(),
             clearances: Clearances::default(),
+            heavy_gaps: Some(HeavyGaps::default()),
             lots: Arc::default(),
             next_id: 1,
             waivers: Arc::default(),
@@ -127,6 +131,19 @@ impl Plan {
         }
     }
 
+    /// The plan's gaps for a unit of some weight, before a lot's own replace them.
+    pub fn clearances_at(&self, weight: Option<f64>) -> Clearances {
+        match self.heavy_gaps.filter(|heavy| weight.is_some_and(|weight| weight > heavy.over)) {
+            Some(heavy) => Clearances { cargo: heavy.cargo, ..self.clearances },
+            None => self.clearances,
+        }
+    }
+
+    /// The gaps that a lot's units keep.
+    pub fn clearances_of(&self, lot: &Lot) -> Clearances {
+        lot.clearances.over(self.clearances_at(lot.weight))
+    }
+
     /// "Leaving DEBRV".
     pub fn leg_name(&self, leg: Leg) -> String {
         match (leg.origin(), self.ports.first()) {
@@ -149,6 +166,7 @@ impl Plan {
         Arc::ptr_eq(&self.lots, &other.lots)
             && Arc::ptr_eq(&self.ports, &other.ports)
             && self.clearances == other.clearances
+            && self.heavy_gaps == other.heavy_gaps
     }
 }
 

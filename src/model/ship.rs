@@ -1,4 +1,4 @@
-use super::{DeckIndex, Panel, PerDeck};
+use super::{DeckIndex, Panel, PerDeck, Ramp};
 use crate::geometry::{Region, Ring};
 use crate::wording::{counted, tenths};
 
@@ -49,24 +49,6 @@ pub struct Zone {
     pub outline: Ring,
     pub keep_clear: bool,
     pub limits: Limits,
-}
-
-/// A link between two decks, or between a deck and the quay.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Ramp {
-    pub id: String,
-    pub from: RampEnd,
-    /// `None` is the quay.
-    pub to: Option<RampEnd>,
-    pub max_weight: Option<f64>,
-    pub clear_height: Option<f64>,
-    pub width: Option<f64>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct RampEnd {
-    pub deck: String,
-    pub landing: Ring,
 }
 
 /// A stretch of the ship's length, on every deck.
@@ -130,20 +112,10 @@ impl Ship {
     pub fn landings<'a>(&'a self, deck: &'a str) -> impl Iterator<Item = (&'a Ramp, &'a Ring, Option<&'a str>)> {
         self.ramps.iter().flat_map(move |ramp| {
             ramp.ends().filter(move |end| end.deck == deck).map(move |end| {
-                let far = ramp.ends().find(|other| other.deck != deck);
+                let far = ramp.other_end(end);
                 (ramp, &end.landing, far.map(|far| far.deck.as_str()))
             })
         })
-    }
-}
-
-impl Ramp {
-    pub fn ends(&self) -> impl Iterator<Item = &RampEnd> {
-        std::iter::once(&self.from).chain(&self.to)
-    }
-
-    pub fn ends_mut(&mut self) -> impl Iterator<Item = &mut RampEnd> {
-        std::iter::once(&mut self.from).chain(&mut self.to)
     }
 }
 

@@ -94,6 +94,9 @@ impl Ship {
             if ramp.to.as_ref().is_some_and(|to| to.deck == ramp.from.deck) {
                 return Err(Cause::RampToItself.at(place));
             }
+            if let Some(end) = ramp.ends().find(|end| end.mouth.is_some_and(|mouth| !end.has_side(mouth))) {
+                return Err(Cause::MouthOffLanding.at(format_args!("{place}, on deck {}", end.deck)));
+            }
             figure(place, "max_weight", Quantity::WEIGHT, ramp.max_weight)?;
             figure(place, "clear_height", Quantity::CLEAR_SIZE, ramp.clear_height)?;
             figure(place, "width", Quantity::CLEAR_SIZE, ramp.width)?;
@@ -128,6 +131,10 @@ impl Plan {
             Limit::LOTS.admit(self.lots.len()).map_err(|cause| cause.at("lots"))?;
             unique("port", self.ports.iter().map(|port| &port.id))?;
             clearances("clearances", self.clearances.into())?;
+            if let Some(heavy) = self.heavy_gaps {
+                figure("clearances, heavy", "over", Quantity::WEIGHT, heavy.over)?;
+                clearances("clearances, heavy", ClearanceOverrides { cargo: Some(heavy.cargo), ..Default::default() })?;
+            }
             unique("lot", self.lots.iter().map(|lot| &lot.id))?;
             self.lots.iter().try_for_each(|lot| self.validate_lot(lot))?;
         }
@@ -154,6 +161,7 @@ impl Plan {
         figure(place, "height", Quantity::VEHICLE_SIZE, lot.height)?;
         figure(place, "weight", Quantity::WEIGHT, lot.weight)?;
         figure(place, "axle_load", Quantity::AXLE_LOAD, lot.axle_load)?;
+        figure(place, "turning_radius", Quantity::TURNING_RADIUS, lot.turning_radius)?;
         clearances(format_args!("{place}, clearances"), lot.clearances)?;
 
         let room = Bounds::centred(Point::ZERO, point(lot.length, lot.width)).grown(0.001);

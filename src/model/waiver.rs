@@ -23,6 +23,10 @@ pub struct Waiver {
     pub poses: Vec<Pose>,
     /// How bad the finding was: its area, or its distance from the limit.
     pub excess: f64,
+    /// For a blocked way: the units that were to be shifted. `None` if a file did not say.
+    pub blockers: Option<Vec<UnitId>>,
+    /// For a blocked way: the ship itself was in the way, so that no shifting would have helped.
+    pub no_way: bool,
     pub reason: String,
 }
 

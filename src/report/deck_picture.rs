@@ -17,6 +17,7 @@ pub(super) const STRUCTURE: Fill = Fill { colour: [0x4a, 0x52, 0x5c], hatch: Non
 pub(super) const KEEP_CLEAR: Fill = Fill { colour: WHITE, hatch: Some((Hatch::Rising, GREY)) };
 pub(super) const STOWED_PANEL: Fill = Fill { colour: [0xdd, 0xe1, 0xe5], hatch: None };
 pub(super) const LANDING: Pen = Pen::dashed(INK, 0.25);
+pub(super) const MOUTH: Fill = Fill { colour: [0x11, 0x6b, 0x4c], hatch: None };
 const OFFENDING: Fill = Fill { colour: [0xff, 0xc9, 0xcd], hatch: Some((Hatch::Crossed, RED)) };
 const MOST_PART_LABELS: usize = 500;
 const SMALL_LABEL: Font = Font::plain(1.8);
@@ -87,6 +88,7 @@ impl<'a> DeckPicture<'a> {
     /// Drawn over the cargo, since landings may be parked on.
     pub fn landings(&self, sheet: &mut Sheet) {
         sheet.shape(Layer::Ramps, self.surface(Surface::Landing), None, Some(LANDING));
+        sheet.shape(Layer::Ramps, self.surface(Surface::Mouth), Some(MOUTH), Some(Pen::solid(WHITE, 0.1)));
     }
 
     /// Draws units, by their indexes on the deck. `style` gives a lot's fill and the name of its layer.

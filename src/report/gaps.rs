@@ -36,6 +36,12 @@ pub(super) fn used(plan: &Plan) -> Vec<GapsUsed> {
         }
     };
     add("Plan".into(), plan.clearances.into());
+    if let Some(heavy) = plan.heavy_gaps {
+        add(
+            format!("Units over {} t", heavy.over),
+            ClearanceOverrides { cargo: Some(heavy.cargo), ..Default::default() },
+        );
+    }
     for lot in plan.lots.iter() {
         add(format!("Lot {}", lot.id), lot.clearances);
     }

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::check::way::{Drive, Route};
 use crate::check::{Figures, Finding, Rule, Verdict};
-use crate::geometry::{Gaps, Side};
-use crate::model::{ClearanceOverrides, Plan};
+use crate::geometry::{Gaps, Pose, Side};
+use crate::model::{ClearanceOverrides, Clearances, Plan};
 use crate::wording::rounded;
 
 #[derive(Serialize)]
@@ -130,20 +131,41 @@ pub fn verdict_json(plan: &Plan, verdict: &Verdict) -> String {
     let with_own_gaps = plan.lots.iter().filter(|lot| lot.clearances != ClearanceOverrides::default());
     let not_checked =
         verdict.not_checked.iter().map(|each| json!({"rule": each.rule.key(), "reason": each.reason(plan)}));
+    let mut of_plan = clearances(plan.clearances);
+    if let Some(heavy) = plan.heavy_gaps {
+        of_plan["heavy"] = json!({"over": heavy.over, "cargo": sides(heavy.cargo)});
+    }
     let report = Report {
         verdict: verdict.headline(),
         counts,
         findings: findings.collect(),
         pairs_left_off: verdict.pairs_left_off,
         not_checked: not_checked.collect(),
-        clearances: clearances(plan, ClearanceOverrides::default()),
-        lot_clearances: with_own_gaps.map(|lot| (lot.id.as_str(), clearances(plan, lot.clearances))).collect(),
+        clearances: of_plan,
+        lot_clearances: with_own_gaps.map(|lot| (lot.id.as_str(), clearances(plan.clearances_of(lot)))).collect(),
     };
     serde_json::to_string_pretty(&report).expect("the report is plain data") + "\n"
 }
 
-fn clearances(plan: &Plan, own: ClearanceOverrides) -> Value {
-    let used = own.over(plan.clearances);
-    let sides = |gaps: Gaps| BTreeMap::from(Side::ALL.map(|side| (side.name(), gaps.on(side))));
+fn sides(gaps: Gaps) -> BTreeMap<&'static str, f64> {
+    BTreeMap::from(Side::ALL.map(|side| (side.name(), gaps.on(side))))
+}
+
+fn clearances(used: Clearances) -> Value {
     json!({"cargo": sides(used.cargo), "structure": sides(used.structure), "overhead": used.overhead})
+}
+
+/// A blocked unit has no `legs`, since they would lead nowhere. How far it gets is under `blocked`.
+pub fn route_json(plan: &Plan, route: &Route) -> String {
+    let pose = |pose: &Pose| [pose.at.x, pose.at.y, pose.heading].map(|figure| rounded(figure, 5));
+    let leg = |drive: &Drive| json!({"deck": plan.ship.decks[drive.deck].id, "poses": drive.poses.iter().map(pose).collect::<Vec<_>>()});
+    let legs: Vec<_> = route.drives.iter().map(leg).collect();
+    let answer = match &route.blockage {
+        None => json!({"legs": legs}),
+        Some(blockage) => {
+            let blockers: Vec<_> = blockage.blockers.iter().map(|id| id.0).collect();
+            json!({"legs": [], "blocked": {"details": blockage.describe(plan), "blockers": blockers, "legs": legs}})
+        }
+    };
+    format!("{answer}\n")
 }

@@ -27,7 +27,7 @@ use std::path::Path;
 use jiff::civil::Date;
 
 pub use fonts::use_only_the_built_in_font;
-pub use json::verdict_json;
+pub use json::{route_json, verdict_json};
 pub use page::Paper;
 pub use sheet::Sheet;
 pub use table::{Cell, Table};

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::deck_picture::{BOLT, DeckPicture, KEEP_CLEAR, LANDING, STOWED_PANEL, STRUCTURE, cargo_fill};
+use super::deck_picture::{BOLT, DeckPicture, KEEP_CLEAR, LANDING, MOUTH, STOWED_PANEL, STRUCTURE, cargo_fill};
 use super::page::{Flow, MARGIN, add_footers};
 use super::sheet::{Fill, Font, GREY, INK, Layer, Pen, RED, Sheet, WHITE};
 use super::table::row;
@@ -274,7 +274,10 @@ impl<'a> StowPlan<'a> {
             None,
             outline,
         );
-        key(flow, "Ramp landing", None, Some(LANDING));
+        let landing = key(flow, "Ramp landing, and its mouth", None, Some(LANDING));
+        let mouth = [(-0.4, -0.5), (0.0, -0.5), (0.0, -0.25), (0.9, 0.0), (0.0, 0.25), (0.0, 0.5), (-0.4, 0.5)];
+        let mouth = mouth.map(|(x, y)| point(landing.max.x + x, landing.centre().y + y * landing.size().y));
+        flow.sheet().shape(Layer::Sheet, vec![mouth.to_vec()], Some(MOUTH), None);
         key(flow, "Pillar, casing or ramp", Some(STRUCTURE), None);
         key(flow, "Keep clear", Some(KEEP_CLEAR), outline);
         key(flow, "Stowed panel", Some(STOWED_PANEL), outline);

@@ -6,9 +6,11 @@ use super::table::row;
 use super::{Cell, Table};
 use crate::check::Inspection;
 use crate::fill::NoRoom;
+use crate::fill::Stowage;
 use crate::model::{Leg, Legs, LotIndex, PerDeck, Placement, Plan, Port, PortIndex};
 use crate::summary::{self, LotTotal, Tally};
-use crate::wording::{counted, metres, sentence, square_metres};
+use crate::wording::{counted, sentence};
+use std::collections::HashMap;
 
 const AXES: &str = "x and LCG are metres forward of the stern; y and TCG metres to port of the centreline; \
                     VCG metres above the keel. Headings are degrees counter-clockwise from the bow.";
@@ -200,42 +202,31 @@ pub fn voyage(inspection: &Inspection, leg: Option<Leg>) -> Table {
     Table::new("Load by discharge", columns, rows).with_total(row("All", &|_| true))
 }
 
-pub fn room(inspection: &Inspection, leg: Option<Leg>) -> Table {
-    let bands = summary::height_bands(inspection, leg);
-    let rows = bands.iter().map(|band| {
-        let figures = [
-            Some(band.area_needed),
-            Some(band.area_free),
-            Some(band.area_spare),
-            Some(band.tonnes_needed),
-            band.tonnes_free,
-        ];
-        let name = if band.headroom > 0.0 { format!("up to {}", metres(band.headroom)) } else { "no height".into() };
-        [row![name, band.units_left], figures.map(|figure| Cell::number(figure, 0)).to_vec()].concat()
-    });
-    let columns = ["Headroom", "Units left", "Needed (m²)", "Free (m²)", "Spare (m²)", "Needed (t)", "Free (t)"];
-    let short = bands.iter().filter(|band| band.area_spare < 0.0 && band.units_left > 0);
-    let answer = match short.min_by(|a, b| a.area_spare.total_cmp(&b.area_spare)) {
-        Some(band) => format!(
-            "Cargo in the band up to {} and all taller cargo is {} short with the panels as they are set.",
-            metres(band.headroom),
-            square_metres(-band.area_spare)
-        ),
-        None => {
-            "By area there is room for all that is booked. Lanes and routes will take some of what is spare.".into()
-        }
-    };
-    Table::new("Room by height", columns, rows).with_note(answer).with_note(
-        "Spare is free less needed over a band and all taller ones, since low cargo can stand in tall places.",
-    )
-}
-
 /// From the count, or the reason for none, of each of the ship's decks.
 pub fn room_for(plan: &Plan, decks: PerDeck<Result<usize, NoRoom>>) -> Table {
     let rows = plan.ship.decks_from_top().into_iter().map(|deck| {
-        row![&plan.ship.decks[deck].id, decks[deck].clone().unwrap_or(0), decks[deck].as_ref().err().map(sentence)]
+        row![
+            &plan.ship.decks[deck].id,
+            decks[deck].clone().unwrap_or(0),
+            decks[deck].as_ref().err().map(|why| sentence(why.describe(plan)))
+        ]
     });
     Table::new("Room", ["Deck", "More units", "Why none"], rows)
         .with_total(row!["All decks", decks.iter().flatten().sum::<usize>(), ""])
         .with_note("With the panels as they are set, and the ways out of the cargo aboard kept open.")
+}
+
+/// What stow all would make of the lots that are waiting in `before`.
+pub fn fit(before: &Plan, stowage: &Stowage) -> Table {
+    let (was, now) = (summary::lot_totals(before), summary::lot_totals(&stowage.plan));
+    let why: HashMap<_, _> = stowage.left.iter().map(|left| (left.lot, left.why.describe(before))).collect();
+    let waiting = before.lots.keys().filter(|&lot| was[lot].left() > 0).sorted_by_key(|&lot| now[lot].left() == 0);
+    let rows = waiting
+        .map(|lot| row![before.lots[lot].full_title(), was[lot].left(), now[lot].left(), why.get(&lot).map(sentence)]);
+    let answer = match stowage.units_left() {
+        _ if was.iter().all(|total| total.left() == 0) => "No booked unit is waiting.".into(),
+        0 => "Yes: stow all finds a place and a way for every booked unit.".into(),
+        left => format!("No: stow all leaves {} behind.", counted(left, "unit")),
+    };
+    Table { notes: vec![answer], ..Table::new("Does it fit?", ["Lot", "Waiting", "Left behind", "Why"], rows) }
 }

@@ -56,15 +56,19 @@ pub fn block_around(deck: DeckView, unit: usize) -> Block {
     grow(deck, unit, &mut vec![false; deck.units.len()])
 }
 
+/// How far apart two units of a block may stand.
+pub fn block_reach(profile: &Profile) -> f64 {
+    profile.clearances.cargo.widest() + SLACK
+}
+
 /// The footprints of `index` that hang together with `seed`, which are then `taken`. None, if it is taken already.
 pub fn cluster(
     index: &Grid,
     seed: usize,
-    profile: &Profile,
+    reach: f64,
     taken: &mut [bool],
     is_alike: impl Fn(usize) -> bool,
 ) -> Vec<usize> {
-    let reach = profile.clearances.cargo.widest() + SLACK;
     let (mut units, mut next) = (Vec::from_iter((!std::mem::replace(&mut taken[seed], true)).then_some(seed)), 0);
     // In a heap, each unit would find all the others again; one search for each spot is enough.
     let mut searched = rustc_hash::FxHashSet::default();
@@ -86,7 +90,7 @@ pub fn cluster(
 fn grow(deck: DeckView, seed: usize, taken: &mut [bool]) -> Block {
     let lot = deck.units[seed].lot;
     let is_alike = |other: usize| deck.like.group_of(deck.units[other].lot) == deck.like.group_of(lot);
-    let units = cluster(deck.index(), seed, &deck.profiles[lot], taken, is_alike);
+    let units = cluster(deck.index(), seed, block_reach(&deck.profiles[lot]), taken, is_alike);
     let centres = || units.iter().map(|&unit| deck.units[unit].pose.at);
     let middle = centres().sum::<Point>() / units.len() as f64;
     let heart = centres().min_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::check::DeckView;
 use crate::geometry::{Bounds, Region, Ring, Solid};
-use crate::model::{Panel, Zone};
+use crate::model::{Mouth, Panel, Zone};
 
 /// In the order of drawing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,8 @@ pub enum Surface {
     KeepClear,
     Landing,
     Obstacle,
+    /// A bar across a ramp's mouth, with an arrow that points through it.
+    Mouth,
 }
 
 #[derive(Clone, Debug)]
@@ -80,6 +82,12 @@ pub fn deck_parts(deck: DeckView, window: Bounds) -> Vec<DeckPart> {
     for obstacle in &own.obstacles {
         add((Surface::Obstacle, PartName::Obstacle(obstacle.id.clone())), &obstacle.outline);
     }
+    let ship = &deck.plan.ship;
+    let ends = ship.ramps.iter().flat_map(|ramp| ramp.ends().map(move |end| (ramp, end)));
+    for mouth in ends.filter(|(_, end)| end.deck == own.id).filter_map(|(ramp, end)| ship.mouth(ramp, end)).dedup() {
+        let region = mouth_mark(mouth);
+        parts.push(DeckPart { surface: Surface::Mouth, bounds: region.bounds(), region, name: PartName::None });
+    }
     parts.sort_by_key(|part| part.surface);
     parts
 }
@@ -89,6 +97,13 @@ pub fn hold_lines(deck: DeckView) -> Vec<f64> {
     let extent = deck.site().plating.bounds();
     let ends = deck.plan.ship.holds.iter().flat_map(|hold| [hold.from, hold.to]);
     ends.filter(|&x| extent.min.x < x && x < extent.max.x).dedup().collect()
+}
+
+fn mouth_mark(mouth: Mouth) -> Region {
+    let (half, wing) = (mouth.width() / 2.0, (mouth.width() / 4.0).min(1.1));
+    let corners =
+        [(-0.35, -half), (0.1, -half), (0.1, -wing), (0.1 + 1.3 * wing, 0.0), (0.1, wing), (0.1, half), (-0.35, half)];
+    Region::within(&corners.map(|corner| mouth.frame().to_deck(corner.into())))
 }
 
 fn of_panel(panel: &Panel) -> (Surface, PartName) {

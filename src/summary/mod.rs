@@ -1,13 +1,13 @@
 //! A plan summed up: totals, blocks and colours. The window and every report read these, so they agree.
 
 mod blocks;
-mod capacity;
 mod deck_parts;
 mod legend;
+mod score;
 mod totals;
 
-pub use blocks::{Block, block_around, blocks, cluster};
-pub use capacity::{HeightBand, height_bands};
+pub use blocks::{Block, block_around, block_reach, blocks, cluster};
 pub use deck_parts::{DeckPart, PartName, Surface, deck_parts, hold_lines};
 pub use legend::{Class, ColourBy, Legend, LegendEntry};
+pub use score::{BLOCK_REACH, Score, is_crumb};
 pub use totals::{Centres, DeckHold, LotTotal, Tally, by_deck, electric_by_hold, load_by_discharge, lot_totals};

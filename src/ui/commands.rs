@@ -35,6 +35,7 @@ pub enum Command {
     ZoomOut,
     NextFinding,
     PreviousFinding,
+    PlayWay,
     Theme(ThemePreference),
     SelectTool,
     PlaceTool,
@@ -152,6 +153,7 @@ pub(super) const MENUS: &[Menu] = &[
             entries! {
                 NextFinding, "Next finding", PLAIN + F8;
                 PreviousFinding, "Previous finding", SHIFT + F8;
+                PlayWay, "Play the way out", PLAIN + W;
             },
             entries! {
                 Theme(ThemePreference::Light), "Light theme";

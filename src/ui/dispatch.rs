@@ -33,6 +33,7 @@ impl App {
             NextFinding | PreviousFinding | SelectOffenders => !editor.verdict().findings.is_empty(),
             MoveClear => !editor.verdict().is_clear() && !self.jobs.any_edit(),
             Waive => self.current_finding().is_some(),
+            PlayWay => self.background.route(editor).is_some_and(|(_, route)| !route.drives.is_empty()),
             PanelTool => editor.plan().ship.decks.iter().any(|deck| !deck.panels.is_empty()),
             _ => true,
         }
@@ -47,6 +48,7 @@ impl App {
             | (ShipTool, Tool::Ship { .. })
             | (MeasureTool, Tool::Measure)
             | (PanelTool, Tool::Panels { .. }) => true,
+            (PlayWay, _) => self.canvas.playback.is_playing(),
             (Snapping, _) => self.settings.aids.snapping,
             (StopAtContact, _) => self.settings.aids.stop_at_contact,
             (Theme(theme), _) => self.ctx.options(|options| options.theme_preference == theme),
@@ -92,6 +94,7 @@ impl App {
             ZoomOut => self.canvas.camera.zoom_in_place(1.0 / 1.5),
             NextFinding => self.step_finding(1),
             PreviousFinding => self.step_finding(-1),
+            PlayWay => self.canvas.playback.toggle(self.ctx.input(|input| input.time)),
             Theme(theme) => self.ctx.set_theme(theme),
             SelectTool => editor.set_tool(Tool::Select),
             PlaceTool => self.editor.start_placing(self.lot_in_mind()),
@@ -120,7 +123,7 @@ impl App {
             }
             NewLot => self.ask(dialogs::EditLot::new_lot(self.editor.plan())),
             Voyage => self.ask(dialogs::Voyage::new(self.editor.plan())),
-            Gaps => self.ask(dialogs::PlanGaps(self.editor.plan().clearances)),
+            Gaps => self.ask(dialogs::PlanGaps::new(self.editor.plan())),
             Totals => self.ask(dialogs::Totals::new(self.editor.filter().leg)),
             Palette => self.ask(dialogs::Search::in_commands()),
             Keys => self.ask(dialogs::Keys),

@@ -155,3 +155,20 @@ fn killed_at_200_moments_of_a_save_the_file_is_the_old_plan_or_the_new() {
         assert!(found == old || found == new);
     }
 }
+
+#[test]
+fn route_prints_the_way_or_what_stops_it() {
+    let folder = Folder::new();
+    for (name, gap) in [("open.ron", 2.4), ("shut.ron", 1.0)] {
+        std::fs::write(folder.0.path().join(name), plan_text(&crate::routes::behind_a_row(gap))).unwrap();
+    }
+    let json = |arguments: &str, status: i32| {
+        serde_json::from_str::<serde_json::Value>(&folder.run(arguments, status)).unwrap()
+    };
+    let way = json("route open.ron --unit 1 --port B", 0);
+    let poses = way["legs"][0]["poses"].as_array().unwrap();
+    assert_eq!((&way["legs"][0]["deck"], &poses[0]), (&"1".into(), &serde_json::json!([50.0, 6.0, 0.0])));
+    assert!(poses.last().unwrap()[0].as_f64().unwrap() < 0.0);
+    assert!(json("route shut.ron --unit 1 --port B", 1)["blocked"]["details"].as_str().unwrap().starts_with("shift"));
+    assert!(folder.run("route open.ron --unit 99 --port B", 2).contains("99"));
+}

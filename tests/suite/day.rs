@@ -51,8 +51,7 @@ fn the_ship_and_the_bookings(window: &mut Driver) {
     window
         .key(CTRL, Key::T)
         .press("Does it fit?")
-        .expect("Needed (m²)")
-        .expect("up to 4.00 m and all taller cargo is 2,111 m² short")
+        .expect("Yes: stow all finds a place and a way for every booked unit.")
         .escape();
 }
 
@@ -73,9 +72,9 @@ fn heavy_cargo_by_hand(window: &mut Driver) {
     window.drag_aboard("Excavator", "5", (45.0, 11.0)).drag_aboard("Bus", "5", (44.0, 0.0)).drag_aboard(
         "Bus",
         "5",
-        (44.2, 2.8),
+        (44.2, 3.2),
     );
-    assert!((pose(window.editor(), 3).1 - pose(window.editor(), 2).1 - 2.65).abs() < 1e-9, "snapped to the gap");
+    assert!((pose(window.editor(), 3).1 - pose(window.editor(), 2).1 - 3.05).abs() < 1e-9, "snapped to the gap");
     window.click("5", (43.0, 11.0)).key(Modifiers::NONE, Key::R);
     assert_eq!(pose(window.editor(), 1).2, 90.0);
     undo(window, 1);
@@ -91,13 +90,13 @@ fn heavy_cargo_by_hand(window: &mut Driver) {
 }
 
 fn cars_by_hand(window: &mut Driver) {
-    window.press("Deck 6").drag_aboard("Saloon", "6", (134.0, 0.0)).fill_in("x", "134").enter().key(CTRL, Key::D);
+    window.press("Deck 2").drag_aboard("Saloon", "2", (134.0, 0.0)).fill_in("x", "134").enter().key(CTRL, Key::D);
     window
         .key(Modifiers::NONE, Key::ArrowLeft)
         .expect("0.29 m at the front, 0.30 m required")
         .key(Modifiers::NONE, Key::ArrowRight);
     assert_eq!(rules(window), []);
-    window.press("Panels").click("6", (134.0, 3.0)).expect("1 panel did not move").escape();
+    window.press("Panels").click("2", (134.0, 3.0)).expect("1 panel did not move").escape();
 
     window.press("Deck 10").drag_aboard("Off-roader", "10", (45.0, 0.0)).expect("2.03 m needed, 2.00 m there");
     undo(window, 1);
@@ -119,7 +118,13 @@ fn the_whole_stow(window: &mut Driver) {
     window.press("Deck 5").drag("5", (30.0, -17.0), (60.0, 17.0)).key(CTRL, Key::L);
     window.expect("lots BK-4102, BK-4106, BK-4116 have no axle load");
     let locked = window.editor().selection().units.clone();
-    window.key(CTRL, Key::G).enter().expect("3,736 booked · 3,736 placed · 0 left");
+    window
+        .key(CTRL, Key::G)
+        .press("Weight low")
+        .press("Fewest blocks")
+        .expect("ports a deck. Worst list")
+        .press("Take this plan")
+        .expect("3,736 booked · 3,736 placed · 0 left");
     assert!(
         locked.len() == 3 && locked.iter().all(|placement| window.plan().unit(placement.unit.id) == Some(*placement))
     );
@@ -147,6 +152,7 @@ fn the_whole_stow(window: &mut Driver) {
 
     window
         .escape()
+        .expect("Ports a deck")
         .press("Colour by")
         .press("Power type")
         .press("Show only Electric")
@@ -164,7 +170,9 @@ fn changes_and_paper(window: &mut Driver) {
         .press("Cancel the 1 lot")
         .expect("1 added, 3 changed, 1 cancelled")
         .press("Import");
-    assert_eq!((&window.plan().stow, rules(window)), (&before.stow, vec![Rule::Overbooked; 2]));
+    // The excavators have grown too tall for the half-raised panels that some stand under.
+    let count = |rule: Rule| rules(window).into_iter().filter(|&own| own == rule).count();
+    assert!(window.plan().stow == before.stow && count(Rule::Overbooked) == 2 && count(Rule::Height) > 0);
     window.expect("not\u{A0}booked");
     undo(window, 1);
 

@@ -1,12 +1,9 @@
-use std::sync::Arc;
-
 use deckplan::check::{Inspection, check};
 use deckplan::editor::{Editor, FillSettings, Notice, Scope, Tool};
 use deckplan::fill::*;
 use deckplan::geometry::{Bounds, Gaps, Pose, Region, point};
 use deckplan::model::*;
 use deckplan::progress::Progress;
-use deckplan::summary::{Tally, blocks, lot_totals};
 use fastrand::Rng;
 
 use crate::rules::random_plan;
@@ -112,8 +109,11 @@ fn a_part_load_is_one_block_at_the_chosen_end() {
 fn when_nothing_fits_it_says_why() {
     let (inspection, lot) = Inspection::new(sample_ship()).with_lot(&class("OFFROAD"));
     let room = room_for(&inspection, lot, FillOptions::default(), &Progress::default()).unwrap();
-    assert_eq!(room[DeckIndex(9)].clone().unwrap_err().to_string(), "too tall for deck 10 by 0.03 m");
-    assert_eq!(room[DeckIndex(11)].clone().unwrap_err().to_string(), "too heavy for deck 12 by 0.034 t/m²");
+    assert_eq!(room[DeckIndex(9)].clone().unwrap_err().describe(inspection.plan()), "too tall for deck 10 by 0.03 m");
+    assert_eq!(
+        room[DeckIndex(11)].clone().unwrap_err().describe(inspection.plan()),
+        "too heavy for deck 12 by 0.034 t/m²"
+    );
     assert!(room[DeckIndex(8)].clone().unwrap() > 400);
 }
 
@@ -139,77 +139,6 @@ fn the_tool_previews_what_a_click_a_box_or_a_polygon_then_stows_as_one_step() {
     assert_eq!(editor.plan().unit_count(), 3);
 }
 
-fn stow(plan: &Plan, options: &StowOptions) -> Stowage {
-    stow_all(&Inspection::new(plan.clone()), options, &Progress::default()).unwrap()
-}
-
-#[test]
-fn the_sample_voyage_is_stowed_whole_balanced_and_in_few_blocks() {
-    let stowage = stow(&sample_voyage(), &StowOptions::default());
-    assert_eq!((stowage.placed, &stowage.left, findings(&stowage.plan)), (3_736, &Vec::new(), Vec::new()));
-    assert_eq!(crate::routes::stuck_by_flooding(&stowage.plan, 0.25), []);
-    let inspection = Inspection::new(stowage.plan);
-    let centre = |wanted: fn(f64) -> bool| {
-        let units = inspection
-            .plan()
-            .units()
-            .filter(|placement| wanted(inspection.plan().lots[placement.unit.lot].weight.unwrap()));
-        Tally::of(&inspection, units).centres().unwrap()
-    };
-    assert!(centre(|_| true).transverse.abs() < 0.3, "{:?}", centre(|_| true));
-    assert!(centre(|weight| weight > 1.9).vertical.unwrap() + 8.0 < centre(|weight| weight <= 1.9).vertical.unwrap());
-    assert!(inspection.decks().map(|deck| blocks(deck, |_| true).len()).sum::<usize>() < 5 * 17);
-}
-
-#[test]
-fn the_sample_voyage_is_stowed_whole_where_too_few_panels_were_stowed_beforehand() {
-    let mut plan = sample_voyage();
-    for (index, panel) in plan.ship.decks[DeckIndex(5)].panels.clone().iter().enumerate() {
-        if panel.outline.bounds().centre().x < 64.0 {
-            plan.set_panel(
-                PanelIndex { deck: DeckIndex(5), index },
-                panel.positions.iter().position(|position| position.stowed).unwrap(),
-            )
-            .unwrap();
-        }
-    }
-    let stowage = stow(&plan, &StowOptions::default());
-    assert_eq!((stowage.placed, findings(&stowage.plan)), (3_736, vec![]));
-}
-
-#[test]
-fn single_cars_of_much_the_same_weight_are_still_told_apart_by_a_limit() {
-    let lots = (0..40).map(|own| Lot {
-        id: format!("V{own}"),
-        count: Some(1),
-        weight: Some(1.35 + 0.0025 * f64::from(own)),
-        ..car()
-    });
-    let mut plan = Plan { lots: Arc::new(lots.collect()), ..barge(&[]) };
-    // It bears the lighter half of them.
-    deck_mut(&mut plan).limits.max_load = Some(1.399 / (4.8 * 1.9));
-    let stowage = stow(&plan, &StowOptions::default());
-    assert_eq!((stowage.placed, stowage.units_left(), findings(&stowage.plan)), (20, 20, vec![]));
-}
-
-#[test]
-fn stow_all_adds_no_finding_moves_nothing_and_accounts_for_every_unit() {
-    for seed in 0..6 {
-        let rng = &mut Rng::with_seed(seed);
-        let ship = generate::ship(rng, 3, 110.0);
-        let mut plan = generate::voyage(rng, ship, 3 + seed as usize, [0.6, 1.05][seed as usize % 2], seed > 2);
-        plan.place(DeckIndex(1), LotIndex(0), [Pose::new(85.0, 0.0, 10.0)]);
-        let options = StowOptions { seed, ..Default::default() };
-        let stowage = stow(&plan, &options);
-        assert_eq!(findings(&stowage.plan), findings(&plan), "seed {seed}");
-        assert_eq!(crate::routes::stuck_by_flooding(&stowage.plan, 0.25), [], "seed {seed}");
-        assert_eq!(stowage.plan.unit(UnitId(1)), plan.unit(UnitId(1)));
-        assert_eq!(lot_totals(&stowage.plan).iter().map(|total| total.left()).sum::<usize>(), stowage.units_left());
-        assert_eq!(stowage.left.is_empty(), seed % 2 == 0, "seed {seed}");
-        assert!(seed != 1 || stow(&plan, &options) == stowage);
-    }
-}
-
 #[test]
 fn a_fill_keeps_the_way_out_open_for_earlier_cargo() {
     let mut plan = crate::routes::hold();
@@ -225,11 +154,4 @@ fn a_fill_keeps_the_way_out_open_for_earlier_cargo() {
         );
         assert!(filled.unit_count() > 90 && check(&filled).is_clear() == is_clear);
     }
-}
-
-#[test]
-fn stow_all_can_be_cancelled() {
-    let progress = Progress::default();
-    progress.cancel();
-    assert!(stow_all(&Inspection::new(sample_voyage()), &StowOptions::default(), &progress).is_err());
 }

@@ -13,6 +13,7 @@ mod reports;
 mod routes;
 mod rules;
 mod ship_editor;
+mod stow_all;
 mod support;
 mod walk;
 mod window;

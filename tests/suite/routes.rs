@@ -1,180 +1,20 @@
-use std::collections::BTreeSet;
+//! The `blocked` rule: its cases, its ways replayed, and its waivers.
+
 use std::sync::Arc;
 
-use deckplan::check::route::{Roads, Stop, route};
+use deckplan::check::way::{Stop, Ways, way_out};
 use deckplan::check::{Inspection, check};
 use deckplan::editor::{Arrangement, Editor};
-use deckplan::geometry::{Bounds, Point, Pose, Ring, Segment, point};
+use deckplan::format::{self, samples};
+use deckplan::geometry::{Bounds, Frame, Point, Pose, Region, Ring, Segment, point, round_to_mm};
 use deckplan::model::*;
 use fastrand::Rng;
 
+use crate::support::replay::{replay, replay_some};
 use crate::support::*;
 
-const CELL: f64 = 0.25;
-
-/// The distance from each cell of a deck to the nearest thing in the way, up to 3 m; 0 inside one.
-struct Room {
-    origin: Point,
-    rows: usize,
-    clear: Vec<f64>,
-}
-
-impl Room {
-    fn new(deck: &Deck) -> Self {
-        let bounds = deck.outline.bounds().grown(1.0);
-        let size = bounds.size() / CELL;
-        let mut room =
-            Self { origin: bounds.min, rows: size.y as usize, clear: vec![3.0; size.x as usize * size.y as usize] };
-        room.stamp(deck.outline.points(), bounds, false);
-        room
-    }
-
-    fn centre(&self, cell: usize) -> Point {
-        self.origin + point((cell / self.rows) as f64, (cell % self.rows) as f64) * CELL
-    }
-
-    fn cells(&self, area: Bounds) -> Vec<usize> {
-        let [low, high] = [area.min, area.max].map(|corner| ((corner - self.origin) / CELL).round());
-        let columns = low.x as usize..=(high.x as usize).min(self.clear.len() / self.rows - 1);
-        columns
-            .flat_map(|column| {
-                (low.y as usize..=(high.y as usize).min(self.rows - 1)).map(move |row| column * self.rows + row)
-            })
-            .collect()
-    }
-
-    fn stamp(&mut self, ring: &[Point], near: Bounds, is_solid: bool) {
-        for cell in self.cells(near) {
-            let p = self.centre(cell);
-            let is_inside =
-                Segment::around(ring).filter(|edge| edge.y_at(p.x).is_some_and(|y| y > p.y)).count() % 2 == 1;
-            let distance = if is_inside == is_solid {
-                0.0
-            } else {
-                Segment::around(ring).map(|edge| edge.distance(p)).fold(3.0, f64::min)
-            };
-            self.clear[cell] = self.clear[cell].min(distance);
-        }
-    }
-
-    fn block(&mut self, ring: &[Point]) {
-        self.stamp(ring, Bounds::of(ring.iter().copied()).grown(2.4), true);
-    }
-}
-
-/// The ports and units that are blocked, by flooding a fine grid from the quay. It shares no code with the rule.
-/// A cell's distance may be off by its size, so routes are taken `slack` narrower in radius than they have to be.
-pub fn stuck_by_flooding(plan: &Plan, slack: f64) -> Vec<(usize, u64)> {
-    let (ship, mut stuck) = (&plan.ship, BTreeSet::new());
-    let call = |port: &Option<String>| port.as_ref().and_then(|id| plan.port_index(id)).map(usize::from);
-    let bare = ship.decks.iter().map(|deck| {
-        let mut room = Room::new(deck);
-        let stowed = deck.panels.iter().filter(|panel| panel.position().stowed).map(|panel| &panel.outline);
-        deck.holes
-            .iter()
-            .chain(deck.obstacles.iter().map(|obstacle| &obstacle.outline))
-            .chain(stowed)
-            .for_each(|ring| room.block(ring.points()));
-        room
-    });
-    let bare: Vec<_> = bare.collect();
-    let heights = Inspection::new(plan.clone());
-    for port in 0..plan.ports.len() {
-        let mut rooms: Vec<_> = bare.iter().map(|room| Room { clear: room.clear.clone(), ..*room }).collect();
-        for Placement { deck, unit } in plan.units() {
-            let lot = &plan.lots[unit.lot];
-            if call(&lot.load).is_none_or(|load| load < port)
-                && call(&lot.discharge).is_none_or(|discharge| discharge > port)
-            {
-                rooms[deck.0].block(&lot.shape().at(unit.pose.frame()).corners());
-            }
-        }
-        for (index, lot) in plan
-            .lots
-            .iter()
-            .enumerate()
-            .filter(|(_, lot)| [call(&lot.load), call(&lot.discharge)].contains(&Some(port)))
-        {
-            let headroom = lot.height.map_or(0.0, |height| height + plan.clearances.overhead);
-            let is_open = |deck: usize, cell: usize| {
-                let is_tall_enough = || {
-                    heights
-                        .deck(DeckIndex(deck))
-                        .site()
-                        .clear_height_at(rooms[deck].centre(cell))
-                        .is_none_or(|height| height > headroom - 1e-6)
-                };
-                rooms[deck].clear[cell] >= (lot.width + 0.5) / 2.0 - slack && is_tall_enough()
-            };
-            let takes = |ramp: &&Ramp| {
-                [
-                    (ramp.width, lot.width + 0.5),
-                    (ramp.clear_height, headroom),
-                    (ramp.max_weight, lot.weight.unwrap_or(0.0)),
-                ]
-                .iter()
-                .all(|(limit, need)| limit.is_none_or(|limit| limit >= *need))
-            };
-            let landing = |end: &RampEnd| {
-                (
-                    ship.deck_index(&end.deck).unwrap().0,
-                    rooms[ship.deck_index(&end.deck).unwrap().0].cells(end.landing.bounds()),
-                )
-            };
-            let mut reached: Vec<_> = rooms.iter().map(|room| vec![false; room.clear.len()]).collect();
-            let mut ramps: Vec<_> =
-                ship.ramps.iter().filter(takes).map(|ramp| ramp.ends().map(landing).collect::<Vec<_>>()).collect();
-            while let Some(next) = ramps.iter().position(|ends| {
-                ends.len() == 1 || ends.iter().any(|(deck, cells)| cells.iter().any(|&cell| reached[*deck][cell]))
-            }) {
-                for (deck, mut front) in ramps.remove(next) {
-                    while let Some(cell) = front.pop() {
-                        if !reached[deck][cell] && is_open(deck, cell) {
-                            reached[deck][cell] = true;
-                            front.extend([cell + 1, cell - 1, cell + rooms[deck].rows, cell - rooms[deck].rows]);
-                        }
-                    }
-                }
-            }
-            for Placement { deck, unit } in plan.units().filter(|placement| placement.unit.lot.0 == index) {
-                let deck = deck.0;
-                let cell = |ahead: f64, aside: f64| {
-                    rooms[deck]
-                        .cells(Bounds::near(unit.pose.frame().to_deck(point(ahead, aside)), 0.0))
-                        .first()
-                        .copied()
-                };
-                // Its nose goes on for as long as the whole of its width is clear.
-                let is_clear = |ahead: f64| {
-                    (-4..=4).all(|step| {
-                        cell(ahead, f64::from(step) / 4.0 * (lot.width / 2.0 - slack))
-                            .is_some_and(|cell| rooms[deck].clear[cell] > 0.0)
-                    })
-                };
-                let gets_out = |way: f64| {
-                    let axis = (0..)
-                        .map(|step| way * f64::from(step) * CELL)
-                        .take_while(|ahead| ahead.abs() < lot.length / 2.0 || is_clear(*ahead));
-                    axis.flat_map(|ahead| [0.0, 0.25, -0.25].map(|aside| cell(ahead, aside)))
-                        .flatten()
-                        .any(|cell| reached[deck][cell])
-                };
-                stuck.extend((!gets_out(1.0) && !gets_out(-1.0)).then_some((port, unit.id.0)));
-            }
-        }
-    }
-    stuck.into_iter().collect()
-}
-
 fn ramp(id: &str, landing: Ring, to: Option<RampEnd>) -> Ramp {
-    Ramp {
-        id: id.into(),
-        from: RampEnd { deck: "1".into(), landing },
-        to,
-        max_weight: None,
-        clear_height: None,
-        width: None,
-    }
+    Ramp { id: id.into(), from: RampEnd::new("1", landing), to, max_weight: None, clear_height: None, width: None }
 }
 
 /// The barge with a stern ramp. Lot 0 goes from A to B, and lot 1 stays on to C.
@@ -194,32 +34,32 @@ pub fn hold() -> Plan {
 }
 
 /// One early car forward of a row of late ones that has a gap this wide in it.
-fn behind_a_row(gap: f64) -> Plan {
+pub fn behind_a_row(gap: f64) -> Plan {
     let mut plan = hold();
     plan.place(DeckIndex(0), LotIndex(0), [Pose::new(50.0, 6.0, 0.0)]);
-    let side = (0..4).map(|car| gap / 2.0 + 0.9 + 1.9 * f64::from(car));
+    let side = (0..4).map(|car| gap / 2.0 + 0.9 + 2.1 * f64::from(car));
     plan.place(DeckIndex(0), LotIndex(1), side.flat_map(|y| [Pose::new(30.0, y, 0.0), Pose::new(30.0, -y, 0.0)]));
     plan
 }
 
 #[test]
-fn a_route_needs_the_unit_s_width_and_half_a_metre() {
+fn a_unit_passes_a_gap_with_room_to_spare_and_none_that_is_narrower_than_itself() {
     assert_eq!(findings(&behind_a_row(2.3)), []);
-    let (plan, verdict) = (behind_a_row(2.29), check(&behind_a_row(2.29)));
+    let (plan, verdict) = (behind_a_row(1.79), check(&behind_a_row(1.79)));
     let [finding] = &verdict.findings[..] else { panic!("{verdict:?}") };
     assert_eq!(
         (finding.port, finding.lot, &finding.units[..], finding.blockers().len()),
         (Some(PortIndex(1)), Some(LotIndex(0)), &[UnitId(1)][..], 1)
     );
-    let route = route(&Inspection::new(plan.clone()), &Roads::default(), plan.unit(UnitId(1)).unwrap(), PortIndex(1));
-    assert_eq!(route.stop, Some(Stop::Cargo));
+    let route =
+        way_out(&Inspection::new(plan.clone()), &Ways::default(), plan.unit(UnitId(1)).unwrap(), Some(PortIndex(1)));
+    assert_eq!(route.blockage.map(|blockage| blockage.stop), Some(Stop::Cargo));
 }
 
 #[test]
 fn cargo_that_moves_at_the_same_port_blocks_nothing_and_loading_is_judged_too() {
     let mut plan = behind_a_row(1.0);
-    plan.clearances.structure.left = 0.0;
-    plan.place(DeckIndex(0), LotIndex(1), [Pose::new(30.0, 9.0, 0.0), Pose::new(30.0, -9.0, 0.0)]);
+
     lot_mut(&mut plan, 0).discharge = Some("C".into());
     assert_eq!(findings(&plan), []);
     lot_mut(&mut plan, 0).load = Some("B".into());
@@ -255,10 +95,11 @@ fn the_ramp_or_the_low_place_that_stops_a_unit_is_named() {
     ship.ramps.push(ramp(
         "Inner",
         rectangle(50.0, -3.0, 5.0, 6.0),
-        Some(RampEnd { deck: "2".into(), landing: rectangle(20.0, -3.0, 5.0, 6.0) }),
+        Some(RampEnd::new("2", rectangle(20.0, -3.0, 5.0, 6.0))),
     ));
     plan.set_ship(ship).unwrap();
     plan.place(DeckIndex(1), LotIndex(0), [Pose::new(40.0, 0.0, 0.0)]);
+    assert_eq!(replay_some(&plan, 1), 2);
     let duct = Zone {
         id: "Duct".into(),
         outline: rectangle(20.0, -10.0, 2.0, 20.0),
@@ -291,47 +132,224 @@ fn the_ramp_or_the_low_place_that_stops_a_unit_is_named() {
         details(&|ship| ship.ramps[0].clear_height = Some(1.59)),
         "1 unit cannot be discharged at B: ramp Stern is too low"
     );
-    assert!(
-        details(&|ship| ship.decks[DeckIndex(0)].zones.push(duct.clone())).contains("deck 1 has only 1.59 m near x 2")
-    );
-    assert!(details(&|ship| drop(ship.ramps.pop())).contains("no way that is wide enough"));
+    let too_low = details(&|ship| ship.decks[DeckIndex(0)].zones.push(duct.clone()));
+    assert!(too_low.contains("too tall for deck 1 by 0.01 m near x 2"), "{too_low}");
+    assert!(details(&|ship| drop(ship.ramps.pop())).contains("no ramp leads from its deck to the quay"));
 }
 
 #[test]
-fn the_rule_lies_between_a_strict_and_a_lenient_flood_and_its_blockers_clear_the_way() {
-    let (mut blocked, mut free) = (0, 0);
-    for seed in 0..25 {
+fn every_way_among_random_cargo_can_be_driven_and_the_blockers_clear_the_rest() {
+    let (mut blocked, mut driven) = (0, 0);
+    for seed in 0..14 {
         let (rng, mut plan) = (&mut Rng::with_seed(seed), hold());
+        let mover = class(["HATCH", "TIPPER", "EXCAVATOR", "RT40", "PICKUP", "FARM", "SALOON"][seed as usize % 7]);
+        *lot_mut(&mut plan, 0) = Lot { load: Some("A".into()), discharge: Some("B".into()), ..mover };
         for _ in 0..400 {
-            let (lot, heading) =
-                (LotIndex(usize::from(rng.u8(..6) > 0)), if seed % 2 == 0 { 0.0 } else { between(rng, 0.0, 180.0) });
+            let lot = LotIndex(usize::from(plan.unit_count() > 2));
+            let heading = if seed % 2 == 0 || plan.lots[lot].is_towed() { 180.0 } else { between(rng, 0.0, 180.0) };
             let (inspection, pose) =
-                (Inspection::new(plan.clone()), Pose::new(between(rng, 8.0, 58.0), between(rng, -9.0, 9.0), heading));
-            if plan.unit_count() < 18 + seed as usize
+                (Inspection::new(plan.clone()), Pose::new(between(rng, 12.0, 58.0), between(rng, -9.0, 9.0), heading));
+            if plan.unit_count() < 9 + 2 * seed as usize
                 && inspection.deck(DeckIndex(0)).admits(inspection.profiles()[lot].at(pose), |_| false)
             {
                 plan.place(DeckIndex(0), lot, [pose]);
             }
         }
         let verdict = check(&plan);
-        let found: Vec<_> =
-            verdict.open().flat_map(|finding| finding.units.iter().map(|id| (finding.port.unwrap().0, id.0))).collect();
-        assert!(stuck_by_flooding(&plan, 0.25).iter().all(|stuck| found.contains(stuck)), "seed {seed}: one is missed");
-        assert!(
-            found.iter().all(|stuck| stuck_by_flooding(&plan, -0.25).contains(stuck)),
-            "seed {seed}: one is not blocked"
-        );
-        (blocked, free) = (blocked + found.len(), free + plan.placed()[LotIndex(0)] - found.len());
+        let stuck: usize = verdict.open().map(|finding| finding.units.len()).sum();
+        let ways = replay_some(&plan, 1);
+        assert_eq!(ways + stuck, 2 * plan.unit_count(), "seed {seed}: the verdict and the routes disagree");
+        (blocked, driven) = (blocked + stuck, driven + 3 - stuck.min(3));
 
+        let is_cargo_alone =
+            verdict.open().all(|finding| !finding.details(&plan).contains(';') && !finding.blockers().is_empty());
         plan.remove(&verdict.open().flat_map(|finding| finding.blockers()).copied().collect());
-        assert_eq!(findings(&plan), [], "seed {seed}");
+        assert!(!is_cargo_alone || findings(&plan).is_empty(), "seed {seed}");
     }
-    assert!(blocked > 15 && free > 15, "{blocked} and {free}");
+    assert!(blocked > 5 && driven > 5, "{blocked} and {driven}");
+}
+
+#[test]
+fn the_replay_itself_refuses_a_way_that_slips_or_touches() {
+    let (plan, port) = (behind_a_row(2.4), Some(PortIndex(1)));
+    let placement = plan.unit(UnitId(1)).unwrap();
+    let mut route = way_out(&Inspection::new(plan.clone()), &Ways::default(), placement, port);
+    assert_eq!(replay(&plan, placement, port, &route), Ok(()));
+    assert!(replay(&behind_a_row(1.0), placement, port, &route).unwrap_err().contains("touches"));
+    route.drives[0].poses[9].at.y += 0.05;
+    assert_eq!(replay(&plan, placement, port, &route).unwrap_err(), "it slips sideways");
+}
+
+/// A deck that is no more than the ground of a random drive with 0.25 m to spare, and the unit at its start.
+fn corridor(rng: &mut Rng, lot: Lot) -> Plan {
+    let (half, tractor) = (
+        point(lot.length, lot.width.max(if lot.is_towed() { 2.5 } else { 0.0 })) / 2.0,
+        if lot.is_towed() { 3.0 } else { 0.0 },
+    );
+    let body = Bounds { min: -half, max: half + point(tractor, 0.0) }.shifted(point(0.3 * lot.length, 0.0)).grown(0.27);
+    let mut moves = vec![(between(rng, 2.0, 8.0), 0.0)];
+    let (mut sense, mut changes) = (1.0, 0);
+    for _ in 0..rng.usize(2..5) {
+        if changes < 2 && rng.u8(..4) == 0 {
+            (sense, changes) = (-sense, changes + 1);
+        }
+        let curvature = if rng.bool() { 1.0 } else { -1.0 } / (lot.radius().max(2.0) * between(rng, 1.0, 2.0));
+        moves.extend([
+            (sense * between(rng, 0.5, 1.5) / curvature.abs(), curvature),
+            (sense * between(rng, 1.0, 6.0), 0.0),
+        ]);
+    }
+    moves.push((sense * (lot.length + 12.0), 0.0));
+    let (mut axle, mut swept) = (Frame { origin: Point::ZERO, forward: Point::X }, Vec::new());
+    let covered = |axle: Frame| body.corners().map(|corner| axle.to_deck(corner));
+    for (run, curvature) in moves {
+        let steps = if curvature == 0.0 { 1.0 } else { (run.abs() / 0.1).ceil() };
+        for _ in 0..steps as u32 {
+            let half_turn = Point::from_angle(curvature * run / steps / 2.0);
+            let chord = axle.forward.rotate(half_turn);
+            let next = Frame { origin: axle.origin + chord * run / steps, forward: chord.rotate(half_turn) };
+            swept
+                .push(Region::within(&deckplan::geometry::convex_hull(covered(axle).into_iter().chain(covered(next)))));
+            axle = next;
+        }
+    }
+    let as_ring = |points: Vec<Point>| Ring::new(points.into_iter().map(|p| p.map(round_to_mm)).collect()).unwrap();
+    let mut rings = Region::union(swept).simplified(0.01).rings().map(as_ring).collect::<Vec<_>>().into_iter();
+    let mut deck = Deck::new("1", rings.next().unwrap());
+    deck.holes.extend(rings);
+    let end = if sense > 0.0 { body.max.x - 0.03 } else { body.min.x + 0.03 };
+    let corners =
+        [(end, body.min.y), (end, body.max.y), (end - 3.0 * sense, body.max.y), (end - 3.0 * sense, body.min.y)];
+    let corners = corners.map(|(x, y)| axle.to_deck(point(x, y - 0.015 * y.signum())).map(round_to_mm));
+    let mut exit = ramp("Exit", as_ring(corners.to_vec()), None);
+    exit.from.mouth = Some(Segment::new(corners[0], corners[1]));
+    let start = Pose::new(0.3 * lot.length, 0.0, 0.0);
+    let mut plan = plan_on(deck, [lot]);
+    Arc::make_mut(&mut plan.ship).ramps.push(exit);
+    plan.place(DeckIndex(0), LotIndex(0), [start]);
+    plan
+}
+
+#[test]
+fn a_way_is_found_through_every_corridor_that_was_built_round_a_drive() {
+    let classes = ["HATCH", "PICKUP", "VAN", "TIPPER", "BUS", "SEMI", "RT62", "EXCAVATOR"];
+    let is_missed = |&seed: &u64| {
+        let plan = corridor(&mut Rng::with_seed(seed), class(classes[seed as usize % classes.len()]));
+        replay_some(&plan, 1) != 1
+    };
+    assert_eq!((0..120).filter(is_missed).collect::<Vec<_>>(), [0; 0]);
+}
+
+#[test]
+fn every_sample_deck_is_reached_by_all_that_its_ramps_admit() {
+    let mut unreached = Vec::new();
+    for sample in &samples::SHIPS {
+        let mut plan = Plan::new(sample.ship());
+        // Only the turns are in question, so no deck is too low or too weak.
+        for deck in Arc::make_mut(&mut plan.ship).decks.iter_mut() {
+            (deck.limits, deck.zones, deck.panels) = Default::default();
+        }
+        plan.lots = Arc::new(samples::CATALOGUE.iter().cloned().collect());
+        let (inspection, ways) = (Inspection::new(plan), Ways::default());
+        let call = ways.at(&inspection, None);
+        for (deck, lot) in inspection.decks().flat_map(|deck| inspection.profiles().keys().map(move |lot| (deck, lot)))
+        {
+            let poses = (0..40).map(|step| {
+                Pose::new(150.0 - 2.0 * f64::from(step / 2), if step % 2 == 0 { -2.5 } else { 3.0 }, 180.0)
+            });
+            let pose = poses.into_iter().find(|&pose| deck.structure_admits(deck.profiles[lot].at(pose))).unwrap();
+            let is_admitted = call.ramps_to_quay(lot, deck.deck).is_some();
+            let has_way = || call.ways(deck.deck, &[Placement::new(deck.deck, lot, pose).unit])[0].is_some();
+            if is_admitted && !has_way() {
+                unreached.push(format!("{} on deck {} of {}", deck.plan.lots[lot].id, deck.own().id, sample.stem));
+            }
+        }
+    }
+    assert_eq!(unreached, [""; 0]);
+}
+
+#[test]
+fn a_ramp_is_entered_only_through_its_mouth() {
+    let mut plan = hold();
+    let ship = Arc::make_mut(&mut plan.ship);
+    ship.ramps[0] = ramp("Side", rectangle(20.0, -10.0, 4.0, 8.0), None);
+    plan.place(DeckIndex(0), LotIndex(0), [Pose::new(50.0, 0.0, 0.0)]);
+    assert_eq!((findings(&plan), replay_some(&plan, 1)), (vec![], 2));
+    // Most of the landing stays free.
+    plan.place(DeckIndex(0), LotIndex(1), [Pose::new(22.0, -9.0, 0.0)]);
+    assert_eq!(check(&plan).open().next().unwrap().details(&plan), "1 unit cannot be discharged at B: shift 2");
+}
+
+#[test]
+fn a_towed_unit_needs_room_for_its_tractor() {
+    let mut plan = hold();
+    *lot_mut(&mut plan, 0) = Lot { load: Some("A".into()), discharge: Some("B".into()), ..class("RT40") };
+    plan.place(DeckIndex(0), LotIndex(0), [Pose::new(53.0, 0.0, 180.0), Pose::new(53.0, 6.0, 0.0)]);
+    assert_eq!(findings(&plan), vec![(Rule::Blocked, vec![2]); 2]);
+    assert!(check(&plan).findings[0].details(&plan).contains("its tractor"));
+}
+
+#[test]
+fn weak_ground_on_the_way_stops_a_unit() {
+    let mut plan = hold();
+    let limits = Limits { max_load: Some(0.1), ..Limits::default() };
+    deck_mut(&mut plan).zones.push(Zone {
+        id: "Hatch".into(),
+        outline: rectangle(20.0, -10.0, 2.0, 20.0),
+        keep_clear: false,
+        limits,
+    });
+    plan.place(DeckIndex(0), LotIndex(0), [Pose::new(50.0, 0.0, 0.0)]);
+    assert!(check(&plan).findings[0].details(&plan).contains("too heavy for deck 1"));
+}
+
+fn waived(plan: Plan) -> Plan {
+    let (finding, mut editor) = (check(&plan).findings[0].clone(), Editor::new(plan));
+    editor.waive(&finding, Some("It is shifted on the day".into()));
+    editor.plan().clone()
+}
+
+#[test]
+fn a_waiver_holds_for_its_own_blockers_alone_and_survives_renaming() {
+    let plan = waived(behind_a_row(1.0));
+    let open = |plan: &Plan| check(plan).open().count();
+    assert_eq!((open(&plan), check(&plan).findings.len()), (0, 1));
+    assert_eq!(parse_plan(&format::plan_text(&plan)), plan);
+
+    let mut renamed = plan.clone();
+    renamed.set_lot(LotIndex(0), Lot { id: "first off".into(), ..plan.lots[LotIndex(0)].clone() });
+    renamed
+        .set_ports(
+            [("A", "A"), ("B", "Bremen"), ("C", "C")].map(|(old, new)| (Some(old.into()), Port::new(new))).to_vec(),
+        )
+        .unwrap();
+    assert_eq!(open(&renamed), 0);
+
+    let (mut swapped, blocker) = (plan.clone(), check(&plan).findings[0].blockers()[0]);
+    swapped.remove(&[blocker].into_iter().collect());
+    swapped.add_copies(plan.unit(blocker));
+    assert_eq!(open(&swapped), 1);
+
+    let mut too_low = plan.clone();
+    Arc::make_mut(&mut too_low.ship).ramps[0].clear_height = Some(1.0);
+    assert!(check(&too_low).findings.iter().all(|finding| finding.waived.is_none()));
+}
+
+#[test]
+fn a_version_1_waiver_is_given_the_cars_that_block_now_and_no_heavy_cargo() {
+    for (weight, holds) in [(1.4, true), (5.0, false)] {
+        let mut plan = behind_a_row(1.0);
+        lot_mut(&mut plan, 1).weight = Some(weight);
+        let mut plan = waived(plan);
+        (Arc::make_mut(&mut plan.waivers)[0].blockers, plan.heavy_gaps) = (None, None);
+        let old = format::plan_text(&plan).replace("version: 2", "version: 1");
+        assert_eq!(check(&parse_plan(&old)).is_clear(), holds);
+    }
 }
 
 #[test]
 fn a_stale_answer_is_never_shown() {
-    let mut editor = Editor::new(behind_a_row(2.0));
+    let mut editor = Editor::new(behind_a_row(1.7));
     let (asked_at, answer) = (editor.revision(), check(editor.plan()).findings);
     assert!(editor.needs_blocked() && editor.verdict().headline().contains("checking"));
     editor.select([UnitId(1)]);

@@ -184,7 +184,7 @@ fn contained_is_told_from_overlapping() {
 
 #[test]
 fn a_car_stands_beside_an_excavator_s_arm() {
-    let mut plan = barge(&[(33.0, 1.6, 0.0)]);
+    let mut plan = Plan { heavy_gaps: None, ..barge(&[(33.0, 1.6, 0.0)]) };
     let excavator = plan.add_lot(class("EXCAVATOR"));
     plan.place(DeckIndex(0), excavator, [Pose::new(30.0, 0.0, 0.0)]);
     assert_eq!(findings(&plan), []);
@@ -258,7 +258,7 @@ fn a_loaded_panel_will_not_move_and_no_unit_stands_on_two_levels() {
     let panel = plan.ship.decks[deck].panels.iter().position(|panel| panel.id == "4C").unwrap();
     plan.set_panel(PanelIndex { deck, index: panel }, 1).unwrap();
     plan.place(deck, lot, [Pose::new(45.0, 0.0, 0.0), Pose::new(51.2, 2.0, 0.0), Pose::new(58.0, 0.0, 0.0)]);
-    assert_eq!(findings(&plan), [(Height, vec![1]), (KeepClear, vec![2]), (Height, vec![2])]);
+    assert_eq!(findings(&plan), [(Height, vec![1]), (Blocked, vec![1, 2]), (KeepClear, vec![2]), (Height, vec![2])]);
     assert_eq!(plan.set_panel(PanelIndex { deck, index: panel }, 0).unwrap_err().cause, Cause::Loaded(2));
 }
 

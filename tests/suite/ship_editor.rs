@@ -95,3 +95,22 @@ fn a_changed_ship_keeps_the_stow_and_the_panel_settings() {
     plan.bring_in_ship(ship).unwrap();
     assert_eq!((&plan.stow, &plan.ship.decks, plan.ship.name.as_str()), (&before.stow, &before.ship.decks, "Refitted"));
 }
+
+#[test]
+fn a_mirrored_ramp_keeps_its_limits_its_destination_and_its_mouths() {
+    let mut editor = Editor::new(sample_ship());
+    editor.set_tool(Tool::Ship { draws: None });
+    editor.press(pointer(&editor, 0, (81.0, 3.0)));
+    editor.release(pointer(&editor, 0, (81.0, 3.0)));
+    editor.mirror_part();
+    let ramps = &editor.plan().ship.ramps;
+    let copy = ramps.last().unwrap();
+    let is_original =
+        |ramp: &&Ramp| ramp.from.mirrored() == copy.from && ramp.to.as_ref().map(RampEnd::mirrored) == copy.to;
+    let original = ramps.iter().find(is_original).unwrap();
+    assert!(copy.to.is_some() && copy.from.mouth.is_some() && copy.max_weight.is_some());
+    assert_eq!(
+        (copy.max_weight, copy.clear_height, copy.width),
+        (original.max_weight, original.clear_height, original.width)
+    );
+}

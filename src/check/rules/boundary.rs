@@ -21,7 +21,7 @@ impl Judge for Boundary {
         forbidden.fence(Fence { ground: &deck.site().plating, outline: Outline::Footprint, stay: Stay::Inside });
     }
 
-    fn suspects<'a>(&self, suspects: &'a Suspects) -> &'a [usize] {
+    fn suspects<'a>(&self, _deck: DeckView, suspects: &'a Suspects) -> &'a [usize] {
         &suspects.at_structure
     }
 

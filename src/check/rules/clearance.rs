@@ -23,7 +23,7 @@ impl Judge for Clearance {
         forbidden.keep_units_apart(Outline::CargoEnvelope);
     }
 
-    fn suspects<'a>(&self, suspects: &'a Suspects) -> &'a [usize] {
+    fn suspects<'a>(&self, _deck: DeckView, suspects: &'a Suspects) -> &'a [usize] {
         &suspects.at_structure
     }
 

@@ -2,7 +2,7 @@
 
 use crate::check::{Body, DeckView, Finding, Forbidden, Inspection, Missing, Profile, Site};
 use crate::geometry::Region;
-use crate::model::{PerLot, Plan};
+use crate::model::{PerLot, Plan, Waiver};
 
 /// The units of a deck that are to be judged, by their indexes on it.
 pub(in crate::check) struct Suspects {
@@ -23,13 +23,13 @@ pub(in crate::check) trait Judge: Sync {
     fn judge_unit(&self, _deck: DeckView, _body: Body, _found: &mut Vec<Finding>) {}
 
     /// The units that [`Self::judge_unit`] has to see.
-    fn suspects<'a>(&self, _suspects: &'a Suspects) -> &'a [usize] {
+    fn suspects<'a>(&self, _deck: DeckView, _suspects: &'a Suspects) -> &'a [usize] {
         &[]
     }
 
     /// Not to be replaced. It is here so that each rule gets a loop of its own, with no dynamic call for each unit.
     fn judge_units(&self, deck: DeckView, suspects: &Suspects, found: &mut Vec<Finding>) {
-        for &unit in self.suspects(suspects) {
+        for &unit in self.suspects(deck, suspects) {
             let known = found.len();
             self.judge_unit(deck, deck.body(unit), found);
             for finding in &mut found[known..] {
@@ -65,6 +65,11 @@ pub(in crate::check) trait Judge: Sync {
 
     fn refusal(&self, deck: &str, _by: Option<f64>) -> String {
         format!("the {} rule leaves it no place on deck {deck}", self.title().to_lowercase())
+    }
+
+    /// Whether a waiver for the same subject still holds: the finding is no worse than when it was given.
+    fn is_waived_by(&self, finding: &Finding, waiver: &Waiver) -> bool {
+        finding.excess() <= waiver.excess + 1e-6
     }
 
     fn is_mended_nearby(&self) -> bool {

@@ -25,7 +25,11 @@ impl Judge for KeepClear {
         }
     }
 
-    fn suspects<'a>(&self, suspects: &'a Suspects) -> &'a [usize] {
+    fn refusal(&self, deck: &str, _: Option<f64>) -> String {
+        format!("a stowed panel, a step or a keep-clear zone is in the way on deck {deck}")
+    }
+
+    fn suspects<'a>(&self, _deck: DeckView, suspects: &'a Suspects) -> &'a [usize] {
         &suspects.at_structure
     }
 

@@ -57,8 +57,11 @@ impl<T: LimitRule> Judge for T {
         }
     }
 
-    fn suspects<'a>(&self, suspects: &'a Suspects) -> &'a [usize] {
-        &suspects.all
+    fn suspects<'a>(&self, deck: DeckView, suspects: &'a Suspects) -> &'a [usize] {
+        // Mostly no lot is over any limit of the deck, which is quicker to tell than that no unit is.
+        let is_harmless = deck.profiles.len() < suspects.all.len()
+            && deck.profiles.iter().all(|lot| self.rank(deck.site(), lot) == 0);
+        if is_harmless { &[] } else { &suspects.all }
     }
 
     #[inline]
@@ -92,7 +95,7 @@ impl<T: LimitRule> Judge for T {
     fn rank(&self, site: &Site, lot: &Profile) -> usize {
         let Some(need) = T::need(lot) else { return 0 };
         let lifts = site.platforms.iter().filter(|_| T::LOSES_LIFT).map(|platform| platform.lift).chain([0.0]);
-        lifts.map(|lift| T::limits(site).figures().filter(|&limit| exceeds(need + lift, limit)).count()).sum()
+        lifts.map(|lift| T::limits(site).figures.partition_point(|&limit| exceeds(need + lift, limit))).sum()
     }
 
     fn least_excess(&self, site: &Site, lot: &Profile, area: &Region) -> Option<f64> {

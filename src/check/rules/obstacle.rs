@@ -18,7 +18,7 @@ impl Judge for Obstacle {
         forbidden.fence(Fence { ground: deck.site().obstructed(), outline: Outline::Footprint, stay: Stay::Outside });
     }
 
-    fn suspects<'a>(&self, suspects: &'a Suspects) -> &'a [usize] {
+    fn suspects<'a>(&self, _deck: DeckView, suspects: &'a Suspects) -> &'a [usize] {
         &suspects.at_structure
     }
 

@@ -1,179 +1,127 @@
-//! What is to be stowed, and in what order.
-
-use std::cell::LazyCell;
+//! What is to be stowed.
 
 use itertools::Itertools;
 
-use super::{Attempt, StowOptions, headroom};
-use crate::check::route::{Mover, Roads, Traffic, ports_of};
-use crate::check::{DeckView, Forbidden, Inspection, exceeds};
-use crate::model::{Limit, Lot, LotIndex, PerDeck};
+use super::StowOptions;
+use crate::check::{Inspection, Profile};
+use crate::geometry::Pose;
+use crate::model::{DeckIndex, Legs, Limit, Lot, LotIndex, Placement, Plan, PortIndex};
 use crate::summary::lot_totals;
 
-/// In tonnes. Above this it is plant or a truck, and no car.
-const HEAVY: f64 = 3.5;
-/// Plant and trucks stand so loosely that they take this many times their slots.
-const HEAVY_SPREAD: f64 = 1.5;
-/// Units above each of these weights, in tonnes, go before those below it, and so go lower.
-const WEIGHT_CLASSES: [f64; 2] = [1.9, HEAVY];
+/// Cars of lots smaller than this share slots with others of much their size.
+const SMALL_LOT: usize = 12;
+/// In metres: the steps of length and width within which they do.
+const SIZE_STEPS: [f64; 2] = [0.5, 0.2];
 
-/// A list with a line for each car gives each its own weight. Those within this factor are stowed together.
-const WEIGHT_STEP: f64 = 1.1;
+/// Ports, as a bit each. On a voyage with more ports than bits some share one, which only keeps more lanes open.
+pub(super) type PortSet = u128;
 
-/// Lots that the rules cannot tell apart.
+/// Units that are stowed as one: a lot, or small lots that fit the same slot.
 #[derive(Clone, Debug)]
 pub(super) struct Consignment {
-    /// Each lot, and how many of its units are waiting.
-    pub lots: Vec<(LotIndex, usize)>,
+    /// The lot of each unit that is waiting.
+    pub units: Vec<LotIndex>,
+    /// As large as any of the lots. Where there are several, it is one that was added to stand in for them.
+    pub lot: LotIndex,
+    /// As large and as heavy as any of them.
+    pub slot: Profile,
+    /// Of one unit, on average.
+    pub tonnes: f64,
+    pub is_car: bool,
     /// It has no count, so that whatever does not fit is not left behind.
     pub is_open_ended: bool,
+    /// Where it is driven, and where it stands in the way.
+    pub ports: PortSet,
+    pub stays_through: PortSet,
 }
 
 impl Consignment {
-    /// One that stands for all.
-    pub fn lot(&self) -> LotIndex {
-        self.lots[0].0
+    fn new(inspection: &Inspection, lots: &[(LotIndex, usize)], with_stand_ins: &mut Plan) -> Self {
+        let (plan, profiles) = (inspection.plan(), inspection.profiles());
+        let largest =
+            lots.iter().map(|&(lot, _)| lot).max_by(|&a, &b| profiles[a].slot_area.total_cmp(&profiles[b].slot_area));
+        let mut lot = largest.expect("a consignment has a lot");
+        let most =
+            |figure: &dyn Fn(LotIndex) -> Option<f64>| lots.iter().filter_map(|&(lot, _)| figure(lot)).reduce(f64::max);
+        let mut slot = profiles[lot].clone();
+        if lots.len() > 1 {
+            let length = most(&|lot| Some(plan.lots[lot].length)).unwrap_or_default();
+            let width = most(&|lot| Some(plan.lots[lot].width)).unwrap_or_default();
+            let height = most(&|lot| plan.lots[lot].height);
+            let turning_radius = most(&|lot| Some(plan.lots[lot].radius()));
+            let stand_in = Lot { length, width, height, turning_radius, ..plan.lots[lot].clone() };
+            slot = Profile {
+                headroom: most(&|lot| profiles[lot].headroom),
+                deck_load: most(&|lot| profiles[lot].deck_load),
+                axle_load: most(&|lot| profiles[lot].axle_load),
+                ..Profile::new(plan, &stand_in)
+            };
+            lot = with_stand_ins.add_lot(stand_in);
+        }
+        let units = lots.iter().flat_map(|&(lot, count)| std::iter::repeat_n(lot, count)).collect_vec();
+        Self {
+            tonnes: units.iter().filter_map(|&lot| plan.lots[lot].weight).sum::<f64>() / units.len() as f64,
+            is_car: with_stand_ins.lots[lot].is_car(),
+            is_open_ended: with_stand_ins.lots[lot].count.is_none(),
+            ports: port_set(slot.legs.ports(plan.ports.len())),
+            stays_through: port_set(plan.ports.keys().filter(|&port| slot.legs.stay_through(port))),
+            units,
+            lot,
+            slot,
+        }
     }
 
-    pub fn waiting(&self) -> usize {
-        self.lots.iter().map(|&(_, waiting)| waiting).sum()
+    pub fn legs(&self) -> Legs {
+        self.slot.legs
     }
 
     /// Of the slots of the units that are waiting.
-    pub fn area(&self, inspection: &Inspection) -> f64 {
-        self.waiting() as f64 * inspection.profiles()[self.lot()].slot_area
+    pub fn area(&self) -> f64 {
+        self.units.len() as f64 * self.slot.slot_area
     }
 
-    pub fn is_heavy(&self, inspection: &Inspection) -> bool {
-        inspection.plan().lots[self.lot()].weight.is_some_and(|weight| weight > HEAVY)
+    /// Sorts what stays aboard longest first, since that has to go deepest.
+    pub fn depth_order(&self) -> (usize, usize) {
+        (usize::MAX - self.legs().iter().count(), self.legs().first.0)
     }
 
-    /// The lots of the next so many units.
-    pub fn take(&mut self, count: usize) -> Vec<LotIndex> {
-        let mut taken = Vec::with_capacity(count);
-        for (lot, waiting) in &mut self.lots {
-            let some = (*waiting).min(count - taken.len());
-            taken.extend(std::iter::repeat_n(*lot, some));
-            *waiting -= some;
-        }
-        taken
+    /// Its next units, at some poses.
+    pub fn take(&mut self, deck: DeckIndex, poses: Vec<Pose>) -> Vec<Placement> {
+        let count = poses.len().min(self.units.len());
+        self.units.drain(..count).zip(poses).map(|(lot, pose)| Placement::new(deck, lot, pose)).collect()
     }
 }
 
-/// The area of each deck that can take a vehicle and that it can reach, were the ship empty.
-pub fn bearing_areas(inspection: &Inspection, roads: &Roads, lot: LotIndex) -> PerDeck<f64> {
-    let (profile, mover) = (&inspection.profiles()[lot], Mover::of(inspection, lot));
-    let networks =
-        [mover.rough(), mover].map(|mover| LazyCell::new(move || roads.network(inspection, mover, Traffic::default())));
-    let is_reached = |deck| {
-        ports_of(inspection, lot).next().is_none()
-            || networks.iter().any(|network| !network.reached_on(deck).is_empty())
-    };
-    let area = |deck: DeckView| {
-        let area = deck.site().usable().difference(&Forbidden::new(deck, profile).barred_region()).area();
-        if area > 0.0 && is_reached(deck.deck) { area } else { 0.0 }
-    };
-    inspection.decks().map(area).collect()
+pub(super) fn port_set(ports: impl IntoIterator<Item = PortIndex>) -> PortSet {
+    ports.into_iter().fold(0, |set, port| set | 1 << (port.0 as u32 % PortSet::BITS))
 }
 
-/// The cargo that competes with one consignment for its places: all that sails with it and has no more choice.
-/// `bearing` is each one's area of the ship.
-pub(super) fn rivals<'a>(
-    inspection: &Inspection,
-    all: &'a [Consignment],
-    bearing: &[f64],
-    own: usize,
-) -> Vec<&'a Consignment> {
-    let legs = |cargo: &Consignment| inspection.profiles()[cargo.lot()].legs;
-    let competes = |(other, area): &(&Consignment, &f64)| {
-        !other.is_open_ended && other.waiting() > 0 && **area <= bearing[own] + 1.0 && legs(other).meet(legs(&all[own]))
-    };
-    all.iter().zip(bearing).filter(competes).map(|(other, _)| other).collect()
-}
-
-/// Whether the places that can take a consignment are too few for it and its rivals.
-pub(super) fn is_cramped(inspection: &Inspection, all: &[Consignment], bearing: &[f64], own: usize) -> bool {
-    let needed =
-        |cargo: &Consignment| cargo.area(inspection) * if cargo.is_heavy(inspection) { HEAVY_SPREAD } else { 1.0 };
-    rivals(inspection, all, bearing, own).into_iter().map(needed).sum::<f64>() > bearing[own]
-}
-
-/// Of the decks and the ramps. Like vehicles that exceed as many are barred from the same places.
-fn weight_limits_exceeded(inspection: &Inspection, lot: LotIndex) -> usize {
-    let (plan, deck_load) = (inspection.plan(), inspection.profiles()[lot].deck_load);
-    let of_decks = inspection.decks().flat_map(|deck| deck.site().load.figures()).map(|limit| (deck_load, limit));
-    let of_ramps = plan.ship.ramps.iter().filter_map(|ramp| Some((plan.lots[lot].weight, ramp.max_weight?)));
-    of_decks.chain(of_ramps).filter(|&(own, limit)| own.is_some_and(|own| exceeds(own, limit))).count()
-}
-
-/// In the order to stow them.
-pub(super) fn consignments(
-    inspection: &Inspection,
-    roads: &Roads,
-    options: &StowOptions,
-    attempt: &Attempt,
-) -> Vec<Consignment> {
+/// All that is waiting and was asked for, as far as a plan has room for units. What stays longest comes first.
+/// The plan that comes with them has their stand-in lots.
+pub(super) fn consignments(inspection: &Inspection, options: &StowOptions) -> (Vec<Consignment>, Plan) {
     let (plan, totals) = (inspection.plan(), lot_totals(inspection.plan()));
-    let chosen = if options.lots.is_empty() {
-        plan.lots.keys().collect()
-    } else {
-        options.lots.iter().copied().unique().collect_vec()
+    let chosen = plan.lots.keys().filter(|lot| options.lots.is_empty() || options.lots.contains(lot));
+    let deck_area: f64 = inspection.decks().map(|deck| deck.site().usable().area()).sum();
+    let waiting = |lot: LotIndex| {
+        let most = Limit::UNITS.most.min((2.0 * deck_area / inspection.profiles()[lot].slot_area) as usize + 1);
+        if totals[lot].booked.is_none() && !options.lots.is_empty() { most } else { totals[lot].left().min(most) }
     };
-    let waiting = |lot: LotIndex| match totals[lot].booked {
-        None if !options.lots.is_empty() => Limit::UNITS.most,
-        _ => totals[lot].left(),
-    };
-    let kind = |&lot: &LotIndex| {
-        let own = &plan.lots[lot];
-        let weight =
-            own.weight.map(|weight| if own.count == Some(1) { weight.log(WEIGHT_STEP).ceil() } else { weight });
-        let count = own.count.map(|count| u32::from(count == 1));
-        let lot_like = Lot { id: String::new(), name: None, count, weight, ..own.clone() };
-        (format!("{lot_like:?}"), weight_limits_exceeded(inspection, lot))
-    };
-    let groups = chosen.into_iter().filter(|&lot| waiting(lot) > 0).into_group_map_by(kind).into_values().sorted();
-    let all = groups.map(|lots| Consignment {
-        is_open_ended: totals[lots[0]].booked.is_none(),
-        lots: lots.into_iter().map(|lot| (lot, waiting(lot))).collect(),
-    });
-    let all = all.collect_vec();
-    let bearing =
-        all.iter().map(|cargo| bearing_areas(inspection, roads, cargo.lot()).iter().sum::<f64>()).collect_vec();
-
-    let mut random = fastrand::Rng::with_seed(options.seed.wrapping_add(attempt.number.wrapping_mul(0x9e37_79b9)));
-    let whole: f64 = inspection.decks().map(|deck| deck.site().usable().area()).sum();
-    let order = |&index: &usize| {
-        let consignment = &all[index];
-        let (lot, profile) = (&plan.lots[consignment.lot()], &inspection.profiles()[consignment.lot()]);
-        // In twelfths of the ship, so that a duct here or there does not reorder the cargo.
-        let choice = (12.0 * bearing[index] / whole.max(1.0)).round() as i64;
-        let weight_class =
-            WEIGHT_CLASSES.iter().filter(|&&class| lot.weight.is_some_and(|weight| weight > class)).count() as i64;
-        let stay = (profile.legs.last.0 - profile.legs.first.0) as i64;
-        let is_shuffled = attempt.number.is_multiple_of(2) && attempt.number > 0;
-        let (weight_class, shuffle) =
-            if is_shuffled { (weight_class / 2, random.i64(0..3)) } else { (weight_class, 0) };
-        let choice = choice - attempt.misses.iter().filter(|&&lot| lot == consignment.lot()).count() as i64;
-        // What needs panels stowed goes first, while they are empty; and of that the widest, while there are wide ways.
-        let homeless_width = if is_cramped(inspection, &all, &bearing, index)
-            && !headroom::hosts(inspection, consignment.lot()).is_empty()
-        {
-            (10.0 * lot.width).ceil() as i64
-        } else {
-            0
+    let kind = |&(lot, count): &(LotIndex, usize)| {
+        let (own, profile) = (&plan.lots[lot], &inspection.profiles()[lot]);
+        let shares = count < SMALL_LOT
+            && own.count.is_some()
+            && own.footprint.is_none()
+            && profile.clearances == plan.clearances_at(own.weight);
+        let size = match own.is_car() {
+            true => [(own.length / SIZE_STEPS[0]) as u64, (own.width / SIZE_STEPS[1]) as u64, 0],
+            false => [own.length, own.width, own.radius()].map(f64::to_bits),
         };
-        // Among plant and trucks the largest go first, since small ones fit what they leave; among cars, the heaviest.
-        let bulk = if weight_class > 1 { profile.slot_area } else { profile.deck_load.unwrap_or_default() };
-        (
-            consignment.is_open_ended,
-            choice,
-            -homeless_width,
-            -weight_class,
-            shuffle - stay,
-            profile.legs,
-            (-1000.0 * bulk) as i64,
-            random.u32(..),
-        )
+        let ranks = inspection.decks().map(|deck| deck.rank(profile)).collect_vec();
+        let is_heavy = profile.clearances != plan.clearances;
+        (profile.legs, (!shares).then_some(lot), size, ranks, is_heavy, own.is_towed())
     };
-    (0..all.len()).sorted_by_cached_key(order).map(|index| all[index].clone()).collect()
+    let groups = chosen.map(|lot| (lot, waiting(lot))).filter(|&(_, count)| count > 0).into_group_map_by(kind);
+    let mut with_stand_ins = plan.clone();
+    let all = groups.into_values().sorted().map(|lots| Consignment::new(inspection, &lots, &mut with_stand_ins));
+    (all.sorted_by_key(Consignment::depth_order).collect(), with_stand_ins)
 }

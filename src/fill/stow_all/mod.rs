@@ -1,32 +1,39 @@
 //! Stows a whole voyage.
 //!
-//! Cargo that few places can take goes first, and among the rest what stays aboard longest. Each block goes to the
-//! end of its deck that is furthest from the ramp, only where it has a way to the quay, and that way is then kept
-//! open against whatever stays aboard through its ports. So the lanes end up holding what is last in and first out.
+//! High and heavy cargo goes first, block by block, under panels that are then lowered as far as it allows. The cars
+//! are allotted to the ends of decks by a search on one score, and packed in lanes. What is left over is fitted in
+//! singly, and the ways of the `blocked` rule have the last word.
 
-mod block;
+mod aim;
+mod aisles;
+mod allot;
+mod cars;
 mod consignment;
-mod headroom;
-mod search;
+mod ground;
+mod heavy;
+mod hold;
+mod job;
+mod pack;
+mod panels;
 mod stower;
+mod sweep_up;
+mod upright;
 
-use itertools::Itertools;
+pub use aim::Aim;
+pub use job::stow_all;
 
 use super::NoRoom;
-use crate::check::Inspection;
 use crate::model::{DeckIndex, LotIndex, Plan};
-use crate::progress::{Cancelled, Progress};
 use crate::wording::counted;
-pub use consignment::bearing_areas;
-use search::{Attempt, Outcome};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StowOptions {
-    /// Empty for all.
+    /// Empty for all. If some are named, no panel is moved.
     pub decks: Vec<DeckIndex>,
     /// Empty for all that are booked. A lot that is named and has no count gets as many as fit.
     pub lots: Vec<LotIndex>,
     pub crosswise: bool,
+    pub aim: Aim,
     pub seed: u64,
 }
 
@@ -49,7 +56,7 @@ pub struct Stowage {
 impl LeftBehind {
     pub fn describe(&self, plan: &Plan) -> String {
         let units = if self.units == 0 { "none".into() } else { format!("{} left, not", counted(self.units, "unit")) };
-        format!("{}: {units} placed: {}", plan.lots[self.lot].full_title(), self.why)
+        format!("{}: {units} placed: {}", plan.lots[self.lot].full_title(), self.why.describe(plan))
     }
 }
 
@@ -64,22 +71,4 @@ impl Stowage {
         let left = (self.units_left() > 0).then(|| format!("; {} did not fit", counted(self.units_left(), "unit")));
         format!("Placed {}{}{}.", counted(self.placed, "unit"), panels.unwrap_or_default(), left.unwrap_or_default())
     }
-}
-
-/// Places the booked units that are not yet placed, and moves none that are. It adds no finding.
-pub fn stow_all(inspection: &Inspection, options: &StowOptions, progress: &Progress) -> Result<Stowage, Cancelled> {
-    let Outcome { plan: found, left } = search::best_outcome(inspection, options, progress)?;
-    let before = inspection.plan();
-    // Numbered afresh, so that the attempts leave no gaps in the ids.
-    let new = found
-        .units()
-        .filter(|placement| placement.unit.id.0 >= before.next_id)
-        .sorted_by_key(|placement| placement.unit.id);
-    let mut plan = Plan { ship: found.ship.clone(), ..before.clone() };
-    plan.add_copies(new);
-    let stowed = |plan: &Plan| {
-        plan.ship.decks.iter().flat_map(|deck| &deck.panels).filter(|panel| panel.position().stowed).count()
-    };
-    let (placed, panels_stowed) = (plan.unit_count() - before.unit_count(), stowed(&plan) - stowed(before));
-    Ok(Stowage { plan, placed, panels_stowed, left })
 }

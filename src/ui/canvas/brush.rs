@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::epaint::{Mesh, PathShape, TessellationOptions, Tessellator, Vertex};
-use egui::{Color32, ColorImage, Context, Pos2, Shape, Stroke, TextureHandle, TextureOptions, pos2};
+use egui::{Color32, ColorImage, Context, Pos2, Shape, Stroke, TextureHandle, TextureOptions, pos2, vec2};
 
 use super::camera::Camera;
 use crate::geometry::{Bounds, Placed, Point, Region, point};
@@ -145,6 +145,15 @@ impl Brush {
 
     pub fn shape(&mut self, shape: Shape) {
         self.tessellator.tessellate_shape(shape, &mut self.lines);
+    }
+
+    /// Marks a place where something is wrong.
+    pub fn cross(&mut self, at: Point, colour: Color32) {
+        let centre = self.camera.to_screen(at);
+        self.shape(Shape::circle_stroke(centre, 11.0, (2.0, colour)));
+        for arm in [vec2(6.0, 6.0), vec2(6.0, -6.0)] {
+            self.shape(Shape::line_segment([centre - arm, centre + arm], (2.5, colour)));
+        }
     }
 
     pub fn unit(&mut self, unit: &Placed, sprite: Sprite, color: Color32) {

@@ -51,6 +51,12 @@ impl Camera {
         self.centre -= flipped(by) / self.zoom;
     }
 
+    /// Pans as little as it takes to have a point well inside the screen.
+    pub fn keep_in_view(&mut self, on_sheet: Point) {
+        let half = self.visible().size() * 0.35;
+        self.centre = self.centre.clamp(on_sheet - half, on_sheet + half);
+    }
+
     pub fn zoom_about(&mut self, fixed: Pos2, factor: f64) {
         let before = self.to_sheet(fixed);
         self.zoom = (self.zoom * factor).clamp(ZOOM.0, ZOOM.1);

@@ -10,13 +10,14 @@ mod overlay;
 mod scan;
 mod structure;
 mod tools;
+mod way;
 
 use egui::{Context, Painter, Sense, Ui};
 
 use super::cached::Same;
 use super::theme::{self, Palette};
 use super::{App, form};
-use crate::check::route::Route;
+use crate::check::way::Route;
 use crate::editor::Editor;
 use crate::model::{DeckIndex, PerDeck, Unit};
 use crate::summary::Legend;
@@ -31,6 +32,8 @@ pub(super) struct Canvas {
     pub scan: Option<Scan>,
     /// The view to go back to once a lot's footprint has been drawn, off the ship.
     pub before_footprint: Option<Camera>,
+    pub playback: way::Playback,
+    way: way::Layer,
     input: input::Input,
     textures: Textures,
     decks: PerDeck<DeckLayers>,
@@ -92,13 +95,15 @@ impl Scene<'_> {
 
 impl Canvas {
     pub fn new(ctx: &Context) -> Self {
-        let (input, decks) = Default::default();
+        let (input, decks, playback, way) = Default::default();
         Self {
             camera: Camera::new(),
             expects_drop: false,
             scan: None,
             before_footprint: None,
             input,
+            playback,
+            way,
             textures: Textures::new(ctx),
             decks,
             needs_first_view: true,
@@ -151,7 +156,11 @@ impl Canvas {
             labels.paint(scene, &with_blockers, structure.parts(scene));
         }
         overlay::on_sheet(&painter, self.camera, editor, palette);
-        scenes.iter().for_each(|&scene| tools::paint(scene, route));
+        if let Some(route) = route {
+            let ghost = self.playback.ghost(route, ui.input(|input| input.time));
+            scenes.iter().for_each(|&scene| self.way.paint(scene, route, ghost));
+        }
+        scenes.iter().for_each(|&scene| tools::paint(scene));
         overlay::rulers(&painter, self.camera, editor, palette);
     }
 }
@@ -174,7 +183,13 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) -> egui::Response {
     if std::mem::take(&mut app.canvas.needs_first_view) || is_resized {
         app.canvas.take_first_view(&app.editor);
     }
-    app.canvas.paint(ui, &app.editor, app.background.route(&app.editor).map(|(_, route)| route));
+    let route = app.background.route(&app.editor).map(|(_, route)| route);
+    // The view follows the ghost from deck to deck.
+    if let Some((deck, pose)) = route.and_then(|route| app.canvas.playback.ghost(route, ui.input(|input| input.time))) {
+        app.canvas.camera.keep_in_view(pose.at + app.editor.layout().shift(deck));
+        ui.ctx().request_repaint();
+    }
+    app.canvas.paint(ui, &app.editor, route);
     overlay::pointer_hints(&response, &app.editor, app.canvas.input.is_panning);
     overlay::notice(ui, rect, app);
     response

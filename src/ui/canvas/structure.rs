@@ -7,7 +7,7 @@ use super::{Look, Scene};
 use crate::check::{DeckView, Forbidden};
 use crate::geometry::MAX_COORDINATE;
 use crate::geometry::{Bounds, Point, Region, Solid, point};
-use crate::model::{Clearances, Lot, LotIndex, PerLot, Ship};
+use crate::model::{Clearances, HeavyGaps, Lot, LotIndex, PerLot, Ship};
 use crate::summary::{DeckPart, Surface, deck_parts, hold_lines};
 use crate::ui::cached::{Cached, Same};
 use crate::ui::theme::Palette;
@@ -19,7 +19,7 @@ pub(super) struct Layer {
     barred: Cached<BarredKey, Patch>,
 }
 
-type BarredKey = (Same<Ship>, Same<PerLot<Lot>>, LotIndex, Clearances);
+type BarredKey = (Same<Ship>, Same<PerLot<Lot>>, LotIndex, Clearances, Option<HeavyGaps>);
 
 /// A region, cut into triangles once.
 struct Patch {
@@ -54,7 +54,7 @@ impl Layer {
         }));
 
         if let Some(lot) = scene.editor.lot_in_hand() {
-            let key = (ship(), Same(deck.plan.lots.clone()), lot, deck.plan.clearances);
+            let key = (ship(), Same(deck.plan.lots.clone()), lot, deck.plan.clearances, deck.plan.heavy_gaps);
             let barred = self.barred.get(key, || {
                 Patch::new(deck.site().open().clip(&Forbidden::new(deck, &deck.profiles[lot]).barred_region()))
             });
@@ -80,6 +80,7 @@ fn draw(brush: &mut Brush, part: Surface, patch: &Patch, palette: Palette) {
         }
         Surface::Limited => (tinted(palette.caution, 0.1), None, Some(palette.caution.gamma_multiply(0.4))),
         Surface::Landing => (tinted(palette.good, 0.2), None, Some(palette.good)),
+        Surface::Mouth => (Some(palette.good), None, None),
         Surface::Obstacle => (Some(palette.structure), None, Some(palette.structure)),
     };
     let (bounds, point_size) = (patch.region.bounds(), 1.0 / brush.camera.zoom);

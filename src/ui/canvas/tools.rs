@@ -1,12 +1,11 @@
-//! What the fill tool, the ship editor and a selected unit's route draw.
+//! What the fill tool and the ship editor draw.
 
-use egui::{Align2, Color32, Rect, Shape, vec2};
+use egui::{Align2, Rect, Shape, vec2};
 
 use super::Scene;
 use super::brush::Brush;
 use super::cargo::draw_unit;
 use super::labels::Tags;
-use crate::check::route::Route;
 use crate::editor::{Drawn, Gesture, Tool};
 use crate::geometry::{Bounds, Point, Ring, RingFault, Segment, Solid, point};
 use crate::model::Placement;
@@ -15,10 +14,10 @@ use crate::wording::{counted, sentence};
 /// A ring with more corners than this is edited by its coordinates.
 const MOST_HANDLES: usize = 2_000;
 
-pub(super) fn paint(scene: Scene, route: Option<&Route>) {
+pub(super) fn paint(scene: Scene) {
     let mut tag = None;
     scene.sketch(|brush| {
-        tag = fill_preview(brush, scene).or_else(|| draw_route(brush, scene, route?));
+        tag = fill_preview(brush, scene);
         ship_part(brush, scene);
         polygon(brush, scene);
     });
@@ -43,39 +42,10 @@ fn fill_preview(brush: &mut Brush, scene: Scene) -> Option<(Point, String)> {
     }
     let text = match &preview.poses {
         None => "Working out the drive lanes…".into(),
-        Some(Err(why)) => sentence(why),
+        Some(Err(why)) => sentence(why.describe(fill.base.plan())),
         Some(Ok(poses)) => counted(poses.len(), "unit"),
     };
     Some((scene.editor.layout().on_deck(scene.deck, scene.editor.pointer()?.at).at, text))
-}
-
-fn draw_route(brush: &mut Brush, scene: Scene, route: &Route) -> Option<(Point, String)> {
-    let (palette, camera, mut tag) = (scene.look.palette, brush.camera, None);
-    for (index, (_, line)) in route.legs.iter().enumerate().filter(|(_, (deck, _))| *deck == scene.deck) {
-        let on_screen: Vec<_> = line.iter().map(|&p| camera.to_screen(p)).collect();
-        brush.shape(Shape::line(on_screen.clone(), (5.5, palette.paper)));
-        brush.shape(Shape::line(on_screen.clone(), (2.5, palette.guide)));
-        let (end, next) = (*line.last()?, route.legs.get(index + 1));
-        match (next, &route.stop) {
-            (None, Some(_)) => cross(brush, end, palette.finding),
-            _ => brush.shape(Shape::circle_filled(camera.to_screen(end), 5.0, palette.guide)),
-        }
-        let text = match (next, &route.stop) {
-            (Some((deck, _)), _) => format!("to deck {}", scene.editor.plan().ship.decks[*deck].id),
-            (None, None) => "to the quay".into(),
-            (None, Some(_)) => "stopped here".into(),
-        };
-        tag = camera.visible().contains(end).then_some((end, text));
-    }
-    tag
-}
-
-fn cross(brush: &mut Brush, at: Point, colour: Color32) {
-    let centre = brush.camera.to_screen(at);
-    brush.shape(Shape::circle_stroke(centre, 11.0, (2.0, colour)));
-    for arm in [vec2(6.0, 6.0), vec2(6.0, -6.0)] {
-        brush.shape(Shape::line_segment([centre - arm, centre + arm], (2.5, colour)));
-    }
 }
 
 fn handles(brush: &mut Brush, scene: Scene, points: &[Point]) {
@@ -90,7 +60,7 @@ fn ship_part(brush: &mut Brush, scene: Scene) {
     let (editor, palette) = (scene.editor, scene.look.palette);
     if let Some((ring, place)) = editor.ship_state().refused.as_ref().filter(|(_, place)| place.deck == scene.deck) {
         brush.ring(ring, (1.5, palette.caution));
-        cross(brush, place.at, palette.finding);
+        brush.cross(place.at, palette.finding);
     }
     match (editor.tool(), editor.ship_state().part.filter(|part| part.deck == scene.deck)) {
         (Tool::Ship { draws: Some(Drawn::Footprint { centre, .. }) }, _) if centre.deck == scene.deck => {
@@ -122,7 +92,7 @@ fn ship_part(brush: &mut Brush, scene: Scene) {
 
 fn mark_crossing(brush: &mut Brush, scene: Scene, points: Vec<Point>) {
     if let Err(RingFault::CrossesItself(at)) = Ring::new(points) {
-        cross(brush, at, scene.look.palette.finding);
+        brush.cross(at, scene.look.palette.finding);
     }
 }
 

@@ -1,5 +1,3 @@
-use std::sync::Arc;
-
 use egui::Ui;
 
 use super::small::gap_fields;
@@ -10,6 +8,7 @@ use crate::geometry::Ring;
 use crate::model::{ClearanceOverrides, Lot, LotIndex, Plan, Power, Quantity, unused_id};
 use crate::ui::App;
 use crate::ui::form::{Form, parse_points, points_text};
+use crate::wording::{metres, rounded};
 
 pub(in crate::ui) struct EditLot {
     /// `None` for a new lot.
@@ -66,6 +65,11 @@ impl EditLot {
         form.choice("Discharge port", &mut lot.discharge, ports("Stays aboard"));
         let powers = Power::ALL.map(|power| (Some(power), power.name().to_owned()));
         form.choice("Power", &mut lot.power, [(None, "Not given".to_owned())].into_iter().chain(powers));
+        form.row("Turning radius", |form| {
+            form.bare_number("Turning radius", &mut lot.turning_radius, Quantity::TURNING_RADIUS, true);
+            let usual = Lot { turning_radius: None, ..lot.clone() }.radius();
+            form.ui.weak(format!("m at the rear axle; 0 for tracks; empty for {}", metres(rounded(usual, 2))));
+        });
         form.row("Footprint", |form| {
             let read = |text: &str| {
                 let points = parse_points(text)?;
@@ -81,7 +85,7 @@ impl EditLot {
         });
 
         form.row("Gaps", |form| form.ui.checkbox(&mut self.has_own_gaps, "This lot has its own"));
-        let (before, mut used) = (lot.clearances.over(plan.clearances), lot.clearances.over(plan.clearances));
+        let (before, mut used) = (plan.clearances_of(lot), plan.clearances_of(lot));
         if self.has_own_gaps {
             gap_fields(form, &mut used);
             // A part that is left alone goes on following the plan's.
@@ -102,7 +106,7 @@ impl EditLot {
         let (index, lot) = (self.index, self.lot.clone());
         let result = app.editor.edit(if index.is_some() { "Edit the lot" } else { "Add a lot" }, |plan| {
             match index {
-                Some(index) => Arc::make_mut(&mut plan.lots)[index] = lot,
+                Some(index) => plan.set_lot(index, lot),
                 None => drop(plan.add_lot(lot)),
             }
             Ok(())

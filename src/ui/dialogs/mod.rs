@@ -5,10 +5,12 @@ mod drawing;
 mod export;
 mod lot;
 mod question;
+mod room_for;
 mod search;
 mod ship;
 mod small;
 mod stow;
+mod stow_preview;
 mod totals;
 mod voyage;
 
@@ -19,10 +21,11 @@ pub(super) use drawing::ImportDrawing;
 pub(super) use export::Export;
 pub(super) use lot::EditLot;
 pub(super) use question::Question;
+pub(super) use room_for::RoomFor;
 pub(super) use search::Search;
 pub(super) use ship::{Holds, Pillars};
 pub(super) use small::{Keys, NewPlan, PlanGaps, RepeatBlock, Waive};
-pub(super) use stow::{RoomFor, StowAll};
+pub(super) use stow::StowAll;
 pub(super) use totals::Totals;
 pub(super) use voyage::Voyage;
 

@@ -7,7 +7,7 @@ use egui::Ui;
 use super::{Dialog, Next, button_row, buttons, list_height, main_button};
 use crate::check::Finding;
 use crate::editor::Repeat;
-use crate::model::{Clearances, Quantity};
+use crate::model::{Clearances, HeavyGaps, Plan, Quantity};
 use crate::ui::commands::{self, GESTURES};
 use crate::ui::form::Form;
 use crate::ui::{App, start};
@@ -25,7 +25,17 @@ impl Dialog for NewPlan {
     }
 }
 
-pub(in crate::ui) struct PlanGaps(pub Clearances);
+pub(in crate::ui) struct PlanGaps {
+    all: Clearances,
+    heavy: HeavyGaps,
+    has_heavy: bool,
+}
+
+impl PlanGaps {
+    pub fn new(plan: &Plan) -> Self {
+        Self { all: plan.clearances, heavy: plan.heavy_gaps.unwrap_or_default(), has_heavy: plan.heavy_gaps.is_some() }
+    }
+}
 
 impl Dialog for PlanGaps {
     fn title(&self) -> String {
@@ -40,9 +50,19 @@ impl Dialog for PlanGaps {
         ui.weak(
             "The room that every unit needs, unless its lot says otherwise. Between two units the stricter governs.",
         );
-        let is_valid = Form::grid(ui, "gaps", |form| gap_fields(form, &mut self.0));
+        let is_valid = Form::grid(ui, "gaps", |form| {
+            gap_fields(form, &mut self.all);
+            form.row("Heavy cargo", |form| form.ui.checkbox(&mut self.has_heavy, "Has wider gaps, for its lashings"));
+            if self.has_heavy {
+                form.number("Heavier than", &mut self.heavy.over, Quantity::WEIGHT);
+                form.gaps("To other cargo", &mut self.heavy.cargo);
+            }
+        });
         buttons(ui, "Apply", is_valid, || {
-            app.editor.change("Change the gaps", |plan| plan.clearances = self.0);
+            app.editor.change("Change the gaps", |plan| {
+                plan.clearances = self.all;
+                plan.heavy_gaps = self.has_heavy.then_some(self.heavy);
+            });
             Next::Close
         })
     }
@@ -100,7 +120,7 @@ impl Dialog for Waive {
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let (finding, plan) = (&self.finding, app.editor.plan());
         ui.label(format!("{}, {}: {}", finding.title(), finding.subjects(plan), finding.details(plan)));
-        ui.weak("It is still printed, with your reason. The waiver lapses if its units move or its figures worsen.");
+        ui.weak("It is still printed, with your reason. The waiver lapses if its units move, its figures worsen, or other units block its way.");
         Form::grid(ui, "waiver", |form| form.first_text("Reason", &mut self.reason));
         if finding.waived.is_some() && ui.button("Withdraw the waiver").clicked() {
             app.editor.waive(finding, None);

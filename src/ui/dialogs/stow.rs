@@ -1,25 +1,89 @@
-//! Stow all, and how many more of a lot would fit.
+//! Stow all: a plan for each aim, to flip through before one is taken.
 
 use egui::Ui;
-use itertools::Itertools;
 
-use super::totals::show_table;
-use super::{Dialog, Next, Question, button_row, buttons, list_height, main_button};
-use crate::fill::{FillOptions, StowOptions, room_for, stow_all};
-use crate::format::samples::CATALOGUE;
-use crate::model::Lot;
-use crate::report::{Table, totals};
-use crate::summary::lot_totals;
+use super::{Dialog, Next, button_row, list_height, main_button, stow_preview};
+use crate::check::Inspection;
+use crate::editor::Revision;
+use crate::fill::{Aim, StowOptions, Stowage, stow_all};
+use crate::summary::{Score, lot_totals};
 use crate::ui::App;
-use crate::ui::cached::Cached;
-use crate::ui::form::Form;
-use crate::ui::jobs::{Kind, Task};
+use crate::ui::jobs::Task;
 use crate::wording::counted;
+
+/// No more lots than this are named as left behind.
+const MOST_NAMED: usize = 500;
 
 #[derive(Default)]
 pub(in crate::ui) struct StowAll {
     crosswise: bool,
-    seed: Option<u64>,
+    /// One for each of the first so many aims. Only the last may still be running.
+    offers: Vec<Task<Option<Offer>>>,
+    /// Of the plan that they were made from.
+    revision: Option<Revision>,
+    is_stopped: bool,
+    chosen: Option<usize>,
+}
+
+struct Offer {
+    stowage: Stowage,
+    inspection: Inspection,
+    score: Score,
+}
+
+impl StowAll {
+    fn offer(&self, index: usize) -> Option<&Offer> {
+        self.offers.get(index)?.answer()?.as_ref()
+    }
+
+    fn running(&self) -> Option<&Task<Option<Offer>>> {
+        self.offers.last().filter(|task| task.answer().is_none())
+    }
+
+    /// Starts on the next aim when the last is done.
+    fn go_on(&mut self, app: &mut App) {
+        if self.revision.replace(app.editor.revision()) != Some(app.editor.revision()) {
+            self.offers.clear();
+        }
+        let Some(&aim) = Aim::ALL.get(self.offers.len()).filter(|_| self.running().is_none() && !self.is_stopped)
+        else {
+            return;
+        };
+        let (start, options) =
+            (app.editor.committed().clone(), StowOptions { crosswise: self.crosswise, aim, ..StowOptions::default() });
+        self.offers.push(app.jobs.task("Stowing", move |progress| {
+            let stowage = stow_all(&start, &options, progress).ok()?;
+            let inspection = start.follow(stowage.plan.clone());
+            Some(Offer { score: Score::of(&inspection), stowage, inspection })
+        }));
+    }
+
+    /// The planner's choice, or else the first of those that leave least behind.
+    fn shown(&self) -> Option<usize> {
+        let ready = (0..self.offers.len()).filter_map(|index| Some((self.offer(index)?.stowage.units_left(), index)));
+        self.chosen.or(ready.min().map(|(_, index)| index))
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        for (index, aim) in Aim::ALL.into_iter().enumerate() {
+            let tab = egui::Button::selectable(self.shown() == Some(index), aim.title());
+            if ui.add_enabled(self.offer(index).is_some(), tab).clicked() {
+                self.chosen = Some(index);
+            }
+        }
+        ui.separator();
+        if ui.checkbox(&mut self.crosswise, "Leftover strips may take cars across").changed() {
+            *self = Self { crosswise: self.crosswise, ..Self::default() };
+        }
+        if self.running().is_some() {
+            ui.separator();
+            if self.shown().is_some() && ui.button("Stop").on_hover_text("Keeps the plans that are ready.").clicked() {
+                self.offers.pop();
+                self.is_stopped = true;
+            }
+            self.running().map(|task| task.shown(ui));
+        }
+    }
 }
 
 impl Dialog for StowAll {
@@ -27,86 +91,48 @@ impl Dialog for StowAll {
         "Stow all".into()
     }
 
+    fn width(&self) -> f32 {
+        900.0
+    }
+
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
-        let left: usize = lot_totals(app.editor.plan()).iter().map(|total| total.left()).sum();
-        if left == 0 {
+        let waiting: usize = lot_totals(app.editor.plan()).iter().map(|total| total.left()).sum();
+        if waiting == 0 {
             ui.label("No booked unit is waiting. Import a booking list, or give a lot a count.");
             return Next::close_if(button_row(ui, |ui| main_button(ui, "OK", true)));
         }
-        ui.label(format!("Places the {} not yet placed, and moves none that are.", counted(left, "booked unit")));
-        ui.weak("It breaks no rule and blocks no way out. Empty panels are stowed where tall cargo needs the room. An edit meanwhile stops it.");
-        let is_valid = Form::grid(ui, "stow", |form| {
-            form.row("Crosswise", |form| form.ui.checkbox(&mut self.crosswise, "Leftover strips may take cars across"));
-            form.count("Seed", &mut self.seed, "the same seed gives the same plan");
-        });
-        buttons(ui, "Stow", is_valid, || {
-            let options =
-                StowOptions { crosswise: self.crosswise, seed: self.seed.unwrap_or(0), ..StowOptions::default() };
-            let (inspection, started_at) = (app.editor.committed().clone(), app.editor.revision());
-            app.jobs.start(
-                "Stowing",
-                Kind::Edit(started_at),
-                move |progress| stow_all(&inspection, &options, progress),
-                move |app, stowage| {
-                    let Some(stowage) = stowage.ok().filter(|stowage| app.editor.accept_stowage(started_at, stowage))
-                    else {
-                        return;
-                    };
-                    if !stowage.left.is_empty() {
-                        let lots = stowage.left.iter().take(500).map(|left| left.describe(&stowage.plan)).join("\n");
-                        app.ask(Question::message("Not everything fits", format!("{}\n\n{lots}", stowage.summary())));
-                    }
-                },
-            );
-            Next::Close
-        })
-    }
-}
-
-pub(in crate::ui) struct RoomFor {
-    lot: Lot,
-    crosswise: bool,
-    table: Cached<(String, bool), Task<Option<Table>>>,
-}
-
-impl RoomFor {
-    pub fn new(lot: Lot) -> Self {
-        Self { lot, crosswise: false, table: Cached::default() }
-    }
-}
-
-impl Dialog for RoomFor {
-    fn title(&self) -> String {
-        "How many more fit?".into()
-    }
-
-    fn width(&self) -> f32 {
-        560.0
-    }
-
-    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
-        let plan = app.editor.plan();
-        Form::grid(ui, "room", |form| {
-            let classes = CATALOGUE.iter().filter(|class| plan.lot_index(&class.id).is_none());
-            let lots = plan.lots.iter().take(500).chain([&self.lot]).chain(classes).unique_by(|lot| &lot.id);
-            let mut chosen = &self.lot;
-            form.choice("Lot", &mut chosen, lots.map(|lot| (lot, lot.full_title())));
-            self.lot = chosen.clone();
-            form.row("Crosswise", |form| form.ui.checkbox(&mut self.crosswise, "Leftover strips may take cars across"));
-        });
-        let task = self.table.get((self.lot.id.clone(), self.crosswise), || {
-            let (committed, lot) = (app.editor.committed().clone(), self.lot.clone());
-            let options = FillOptions { crosswise: self.crosswise, ..FillOptions::default() };
-            app.jobs.task("Counting", move |progress| {
-                let (inspection, lot) = committed.with_lot(&lot);
-                Some(totals::room_for(inspection.plan(), room_for(&inspection, lot, options, progress).ok()?))
-            })
-        });
-        let height = list_height(ui, 100.0).min(380.0);
+        ui.horizontal(|ui| self.tabs(ui));
+        self.go_on(app);
+        ui.separator();
+        let (offer, height) = (self.shown().and_then(|index| self.offer(index)), list_height(ui, 70.0));
         ui.vertical(|ui| {
             ui.set_height(height);
-            task.shown(ui).into_iter().flatten().for_each(|table| show_table(ui, table, height - 30.0));
+            match offer {
+                Some(offer) => show_offer(ui, offer),
+                None => drop(ui.weak(format!(
+                    "Finding places for {}. What is placed stays where it is.",
+                    counted(waiting, "booked unit")
+                ))),
+            }
         });
-        Next::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
+        let (is_taken, is_cancelled) =
+            button_row(ui, |ui| (main_button(ui, "Take this plan", offer.is_some()), ui.button("Cancel").clicked()));
+        if let Some((offer, revision)) = offer.zip(self.revision).filter(|_| is_taken) {
+            app.editor.accept_stowage(revision, &offer.stowage);
+        }
+        Next::close_if(is_taken || is_cancelled)
     }
+}
+
+fn show_offer(ui: &mut Ui, Offer { stowage, inspection, score }: &Offer) {
+    ui.strong(stowage.summary());
+    ui.label(format!("{}. Worst list: {}.", score.plainness_text(), score.heel_text()));
+    if !stowage.left.is_empty() {
+        egui::ScrollArea::vertical().id_salt("left").max_height(58.0).auto_shrink([false, true]).show(ui, |ui| {
+            for left in stowage.left.iter().take(MOST_NAMED) {
+                ui.colored_label(ui.visuals().warn_fg_color, left.describe(&stowage.plan));
+            }
+        });
+    }
+    stow_preview::show(ui, inspection);
 }

@@ -3,32 +3,34 @@ use egui::{Align, Layout, RichText, Ui, vec2};
 use super::{Dialog, Next, button_row, list_height, main_button};
 use crate::check::Inspection;
 use crate::editor::Revision;
+use crate::fill::{StowOptions, stow_all};
 use crate::model::{Leg, Plan};
 use crate::report::{Table, totals};
 use crate::ui::cached::Cached;
+use crate::ui::jobs::Task;
 use crate::ui::{App, form};
 
 type Make = fn(&Inspection, Option<Leg>) -> Table;
 
 /// Each page's name, whether it is for one departure, and its table.
-const PAGES: [(&str, bool, Make); 6] = [
+const PAGES: [(&str, bool, Make); 5] = [
     ("Lots", false, |inspection, _| totals::lots(inspection)),
     ("Decks", true, totals::decks),
     ("Departures", false, |inspection, _| totals::departures(inspection)),
     ("Ports", true, totals::voyage),
     ("Electric", true, totals::electric),
-    ("Does it fit?", true, totals::room),
 ];
 
 pub(in crate::ui) struct Totals {
     page: usize,
     leg: Option<Leg>,
     table: Cached<(usize, Option<Leg>, Revision), Table>,
+    fit: Cached<Revision, Task<Option<Table>>>,
 }
 
 impl Totals {
     pub fn new(leg: Option<Leg>) -> Self {
-        Self { page: 0, leg, table: Cached::default() }
+        Self { page: 0, leg, table: Cached::default(), fit: Cached::default() }
     }
 }
 
@@ -49,21 +51,36 @@ impl Dialog for Totals {
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         ui.horizontal(|ui| {
             PAGES.iter().enumerate().for_each(|(index, page)| drop(ui.selectable_value(&mut self.page, index, page.0)));
-            if PAGES[self.page].1 {
+            ui.selectable_value(&mut self.page, PAGES.len(), "Does it fit?");
+            if PAGES.get(self.page).is_some_and(|page| page.1) {
                 ui.separator();
                 form::choose(ui, "Departure", &mut self.leg, departures(app.editor.plan()));
             }
         });
         ui.separator();
         let key = (self.page, self.leg, app.editor.revision());
-        let table = self.table.get(key, || PAGES[self.page].2(app.editor.committed(), self.leg));
+
         let height = list_height(ui, 70.0);
         ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
             ui.set_height(height);
-            show_table(ui, table, height - 60.0);
+            let table = match PAGES.get(self.page) {
+                Some(page) => Some(self.table.get(key, || page.2(app.editor.committed(), self.leg))),
+                None => self.fit.get(app.editor.revision(), || try_stowing(app)).shown(ui).and_then(Option::as_ref),
+            };
+            if let Some(table) = table {
+                show_table(ui, table, height - 60.0);
+            }
         });
         Next::close_if(button_row(ui, |ui| main_button(ui, "Close", true)))
     }
+}
+
+/// No sum of areas can tell what fits as surely as stowing it does.
+fn try_stowing(app: &mut App) -> Task<Option<Table>> {
+    let start = app.editor.committed().clone();
+    app.jobs.task("Stowing", move |progress| {
+        Some(totals::fit(start.plan(), &stow_all(&start, &StowOptions::default(), progress).ok()?))
+    })
 }
 
 /// With its header and total always in view.

@@ -4,13 +4,14 @@ use egui::Ui;
 use itertools::Itertools;
 
 use super::{section, tool_options};
+use crate::check::way::calls_of;
 use crate::editor::{Arrangement, Revision, Tool};
 use crate::geometry::{Point, point};
 use crate::model::{Leg, LotIndex, Placement, Quantity};
 use crate::summary::{self, Tally};
 use crate::ui::cached::{Cached, Same};
 use crate::ui::form::{Form, deck_options};
-use crate::ui::{App, Command, dialogs};
+use crate::ui::{App, Command, dialogs, theme};
 use crate::wording::{counted, one_line, square_metres, thousands};
 
 #[derive(Default)]
@@ -52,6 +53,13 @@ fn plan(ui: &mut Ui, app: &mut App) {
         form.fact("Weight", tally.weight_text());
         form.fact("CEU", thousands(tally.ceu.round() as usize));
         form.fact("Electric", tally.electric_text());
+        if let Some(score) = app.background.score.as_ref().filter(|score| score.blocks > 0) {
+            form.fact("Blocks", format!("{}, with {}", thousands(score.blocks), counted(score.crumbs, "crumb")));
+            if score.ports_a_deck > 0.0 {
+                form.fact("Ports a deck", format!("{:.1}", score.ports_a_deck));
+            }
+            form.fact("Worst list", score.heel_text());
+        }
     });
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
@@ -95,7 +103,7 @@ fn selection(ui: &mut Ui, app: &mut App) {
         }
         app.button(ui, Command::Delete, None);
     });
-    routes(ui, app);
+    way_out(ui, app);
     if digest.locked > 0 {
         ui.weak(format!("{} locked", counted(digest.locked, "unit")));
     }
@@ -137,19 +145,30 @@ fn fields(ui: &mut Ui, app: &App, digest: Digest) -> Option<Arrangement> {
 }
 
 /// Says in words what the canvas draws of a single unit's way out.
-fn routes(ui: &mut Ui, app: &App) {
-    if let Some((port, route)) = app.background.route(&app.editor) {
-        let (plan, palette) = (app.editor.plan(), crate::ui::theme::palette(ui));
-        section(ui, &format!("Way to the quay at {}", plan.ports[port].id));
-        match &route.stop {
-            Some(stop) => {
-                ui.colored_label(palette.finding, format!("{}.", crate::wording::sentence(stop.describe(plan))))
-            }
-            None => ui.label(format!(
-                "Clear, by deck {}.",
-                route.legs.iter().map(|(deck, _)| &plan.ship.decks[*deck].id).join(", ")
-            )),
-        };
-        ui.weak("Only cargo that stays aboard through this port can be in the way.");
+fn way_out(ui: &mut Ui, app: &mut App) {
+    let Some((port, route)) = app.background.route(&app.editor) else { return };
+    let (plan, mut chosen) = (app.editor.plan(), None);
+    section(ui, if port.is_some() { "Way to the quay" } else { "Way to the quay, on the empty ship" });
+    ui.horizontal_wrapped(|ui| {
+        for own in calls_of(app.editor.committed(), app.editor.selection().units[0].unit.lot).into_iter().flatten() {
+            let text = format!("At {}", one_line(&plan.ports[own].id));
+            chosen = chosen.or(ui.selectable_label(port == Some(own), text).clicked().then_some(own));
+        }
+    });
+    match &route.blockage {
+        Some(blockage) => {
+            ui.colored_label(theme::palette(ui).finding, format!("Blocked: {}.", blockage.describe(plan)));
+        }
+        None => {
+            let decks = route.drives.iter().map(|drive| &plan.ship.decks[drive.deck].id).join(", ");
+            let changes = match route.drives.iter().map(|drive| drive.reversals.len()).sum() {
+                0 => "no change".into(),
+                count => counted(count, "change"),
+            };
+            ui.label(format!("Clear, by deck {decks}, with {changes} of direction."));
+        }
     }
+    app.background.chosen_port = chosen.or(app.background.chosen_port);
+    app.button(ui, Command::PlayWay, Some(if app.is_on(Command::PlayWay) { "Stop" } else { "Play it" }));
+    ui.weak("Only cargo that stays aboard through the port can be in the way.");
 }

@@ -4,12 +4,17 @@ use egui::{TextEdit, Ui};
 
 use super::section;
 use crate::editor::{Arrangement, Notice};
+use crate::geometry::Segment;
 use crate::model::{Limits, Panel, PanelPosition, Part, PartKind, Quantity, Ramp, RampEnd, Ship, unused_id};
 use crate::ui::form::{Form, named, parse_points, points_text};
 use crate::ui::{App, Command};
+use crate::wording::metres;
 
 /// A text field with more lines than this would slow every frame.
 const MOST_TYPED_CORNERS: usize = 2_000;
+
+/// No more sides of a landing than this are offered for its mouth.
+const MOST_SIDES: usize = 24;
 
 pub(super) fn show(ui: &mut Ui, app: &mut App, part: Part) {
     let ship = app.editor.plan().ship.clone();
@@ -48,7 +53,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App, part: Part) {
             part,
             &ship.ramps[index],
             |ship| &mut ship.ramps[index],
-            |form, own| ramp_fields(form, own, &ship),
+            |form, own| ramp_fields(form, own, &ship, &deck.id),
         ),
     }
     ui.horizontal_wrapped(|ui| {
@@ -141,7 +146,7 @@ fn panel_fields(form: &mut Form, panel: &mut Panel) {
     }
 }
 
-fn ramp_fields(form: &mut Form, ramp: &mut Ramp, ship: &Ship) {
+fn ramp_fields(form: &mut Form, ramp: &mut Ramp, ship: &Ship, on_deck: &str) {
     form.text("Name", &mut ramp.id);
     form.fact("From deck", &ramp.from.deck);
     let mut to = ramp.to.as_ref().map(|to| to.deck.clone());
@@ -153,10 +158,42 @@ fn ramp_fields(form: &mut Form, ramp: &mut Ramp, ship: &Ship) {
         .map(|deck| (Some(deck.id.clone()), format!("Deck {}", deck.id)));
     if form.choice("To", &mut to, [(None, "The quay".to_owned())].into_iter().chain(decks)) {
         // The far landing starts as a copy of this one, to be moved on its own deck.
-        let landing = ramp.to.as_ref().unwrap_or(&ramp.from).landing.clone();
-        ramp.to = to.map(|deck| RampEnd { deck, landing });
+        let end = ramp.to.clone().unwrap_or_else(|| RampEnd::new("", ramp.from.landing.clone()));
+        ramp.to = to.map(|deck| RampEnd { deck, ..end });
+    }
+    if let Some(end) = ramp.ends_mut().find(|end| end.deck == on_deck) {
+        mouth_field(form, end);
     }
     form.optional("Width", &mut ramp.width, Quantity::CLEAR_SIZE);
     form.optional("Clear height", &mut ramp.clear_height, Quantity::CLEAR_SIZE);
     form.optional("Most weight", &mut ramp.max_weight, Quantity::WEIGHT);
+}
+
+/// The sides of a landing, each named for the way that it faces.
+fn mouth_field(form: &mut Form, end: &mut RampEnd) {
+    let centre = end.landing.bounds().centre();
+    let name = |side: Segment| {
+        let (along, off) = (side.vector().abs(), side.at(0.5) - centre);
+        let facing = match along.y > along.x {
+            true => {
+                if off.x < 0.0 {
+                    "Aft"
+                } else {
+                    "Forward"
+                }
+            }
+            false => {
+                if off.y < 0.0 {
+                    "Starboard"
+                } else {
+                    "Port"
+                }
+            }
+        };
+        format!("{facing}, {}", metres(side.vector().length()))
+    };
+    let is_given = |side: &Segment| end.mouth.is_some_and(|given| given.at(0.5).distance(side.at(0.5)) < 0.01);
+    let sides = end.sides().filter(|side| end.has_side(*side) && !is_given(side)).take(MOST_SIDES).chain(end.mouth);
+    let options: Vec<_> = sides.map(|side| (Some(side), name(side))).collect();
+    form.choice("Mouth", &mut end.mouth, [(None, "The likeliest".to_owned())].into_iter().chain(options));
 }

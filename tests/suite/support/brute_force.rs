@@ -24,19 +24,19 @@ enum Meeting {
     Enters(f64),
 }
 
-fn polygon(ring: &Ring) -> MultiPolygon {
+pub fn polygon(ring: &Ring) -> MultiPolygon {
     Polygon::new(ring.points().iter().map(|p| (p.x, p.y)).collect(), Vec::new()).into()
 }
 
-fn union(shapes: impl IntoIterator<Item = MultiPolygon>) -> MultiPolygon {
+pub fn union(shapes: impl IntoIterator<Item = MultiPolygon>) -> MultiPolygon {
     shapes.into_iter().fold(MultiPolygon::empty(), |all, shape| all.union(&shape))
 }
 
-fn placed(shape: &MultiPolygon, pose: Pose) -> MultiPolygon {
+pub fn placed(shape: &MultiPolygon, pose: Pose) -> MultiPolygon {
     shape.rotate_around_point(pose.heading, Point::new(0.0, 0.0)).translate(pose.at.x, pose.at.y)
 }
 
-fn footprint(lot: &Lot) -> MultiPolygon {
+pub fn footprint(lot: &Lot) -> MultiPolygon {
     let whole =
         || Rect::new((-lot.length / 2.0, -lot.width / 2.0), (lot.length / 2.0, lot.width / 2.0)).to_polygon().into();
     lot.footprint.as_ref().map_or_else(whole, polygon)
@@ -140,7 +140,7 @@ impl Expected {
         let (loads, axle_loads) =
             (limit_areas(deck, |limits| limits.max_load), limit_areas(deck, |limits| limits.max_axle_load));
         let shapes = |unit: &Unit| {
-            let (lot, gaps) = (&plan.lots[unit.lot], plan.lots[unit.lot].clearances.over(plan.clearances));
+            let (lot, gaps) = (&plan.lots[unit.lot], plan.clearances_of(&plan.lots[unit.lot]));
             [footprint(lot), envelope(lot, gaps.cargo), envelope(lot, gaps.structure)]
                 .map(|shape| placed(&shape, unit.pose))
         };
@@ -171,7 +171,7 @@ impl Expected {
                 self.note(Rule::KeepClear, &[unit], Some(id), meeting(own, &polygon(outline)), true);
             }
 
-            let (lot, gaps) = (&plan.lots[unit.lot], plan.lots[unit.lot].clearances.over(plan.clearances));
+            let (lot, gaps) = (&plan.lots[unit.lot], plan.clearances_of(&plan.lots[unit.lot]));
             let slot = (lot.length + gaps.cargo.front.midpoint(gaps.cargo.rear))
                 * (lot.width + gaps.cargo.left.midpoint(gaps.cargo.right));
             for (rule, need, areas) in [

@@ -68,7 +68,7 @@ pub fn ship(rng: &mut Rng, decks: usize, length: f64) -> Ship {
         deck.holes.push(rectangle(trunk, -2.25, 20.0, 4.5));
         ship.decks.push(deck);
     }
-    let end = |deck: usize, landing| RampEnd { deck: (deck + 1).to_string(), landing };
+    let end = |deck: usize, landing| RampEnd::new((deck + 1).to_string(), landing);
     let ramp = |id: String, from, to| Ramp {
         id,
         from,
@@ -85,65 +85,68 @@ pub fn ship(rng: &mut Rng, decks: usize, length: f64) -> Ship {
     ship
 }
 
-/// Books cars and heavy cargo until, on the fullest leg, their slots take `share` of the deck area; no kind of
-/// cargo takes more than that of the area that can bear it. If `mixed`, a port may both load and discharge.
-pub fn voyage(rng: &mut Rng, ship: Ship, ports: usize, share: f64, mixed: bool) -> Plan {
-    let mut plan = Plan::new(ship);
-    plan.ports = Arc::new((0..ports).map(|port| Port::new(format!("P{port}"))).collect());
-    for number in 0..200 {
-        let (load, discharge) = if mixed {
-            let load = rng.usize(..ports - 1);
-            (load, rng.usize(load + 1..ports))
-        } else {
-            (rng.usize(..ports / 2), rng.usize(ports / 2..ports))
-        };
-        let class = &CATALOGUE[if rng.f64() < 0.7 { rng.usize(..12) } else { rng.usize(12..CATALOGUE.len()) }];
-        let (length, count) = (
-            between(rng, 0.95, 1.05) * class.length,
-            if class.length < 5.5 && class.width < 2.1 { rng.u32(80..600) } else { rng.u32(4..30) },
-        );
-        let (load, discharge) =
-            (Some(plan.ports[PortIndex(load)].id.clone()), Some(plan.ports[PortIndex(discharge)].id.clone()));
-        plan.add_lot(Lot {
-            id: format!("B{number}"),
-            length: round_to_mm(length),
-            count: Some(count),
-            load,
-            discharge,
-            footprint: None,
-            ..class.clone()
-        });
+/// What to book for a voyage.
+#[derive(Clone, Copy)]
+pub struct Booking {
+    pub ports: usize,
+    /// Whether a port may both load and discharge. Otherwise the first half load.
+    pub is_mixed: bool,
+    /// Of the deck area that the slots take on the fullest leg, counted with car gaps.
+    pub share: f64,
+    /// How many lots of cars, of which classes.
+    pub cars: (usize, &'static [&'static str]),
+    /// Likewise for heavy cargo, and its share of the booked area.
+    pub heavy: (usize, &'static [&'static str], f64),
+}
+
+impl Booking {
+    pub const CARS: &[&str] = &["CITY", "SMALL", "HATCH", "SALOON", "L-SALOON", "M-SUV", "E-CROSS", "PICKUP"];
+    pub const PLANT: &[&str] = &["VAN", "BOX", "TIPPER", "BUS", "LOADER", "FARM"];
+
+    /// Three load and four discharge ports, 30 lots of cars and 10 of heavy cargo.
+    pub fn usual(share: f64) -> Self {
+        Self { ports: 7, is_mixed: false, share, cars: (30, Self::CARS), heavy: (10, Self::PLANT, 0.05) }
     }
 
-    let inspection = Inspection::new(plan.clone());
-    let (areas, profiles) =
-        (inspection.decks().map(|deck| deck.site().usable().area()).collect::<Vec<_>>(), inspection.profiles());
-    let roads = deckplan::check::route::Roads::default();
-    let bears = |lot: LotIndex| {
-        (0..)
-            .zip(deckplan::fill::bearing_areas(&inspection, &roads, lot))
-            .fold(0_u32, |set, (deck, area)| set | u32::from(area > 0.0) << deck)
-    };
-    let sets: PerLot<_> = profiles.keys().map(bears).collect();
-    let mut booked: Vec<(LotIndex, u32)> = Vec::new();
-    for lot in profiles.keys().filter(|&lot| sets[lot] != 0) {
-        let room = |set: u32, leg: Leg| {
-            let area: f64 = (0..areas.len()).filter(|deck| set >> deck & 1 == 1).map(|deck| areas[deck]).sum();
-            let within =
-                booked.iter().filter(|&&(other, _)| sets[other] & !set == 0 && profiles[other].legs.includes(leg));
-            share * area - within.map(|&(other, count)| f64::from(count) * profiles[other].slot_area).sum::<f64>()
-        };
-        let wider = sets.iter().copied().filter(|set| sets[lot] & !set == 0);
-        let least = wider
-            .flat_map(|set| profiles[lot].legs.iter().map(move |leg| (set, leg)))
-            .map(|(set, leg)| room(set, leg))
-            .fold(f64::MAX, f64::min);
-        let wanted = plan.lots[lot].count.unwrap();
-        let count = wanted.min((least / profiles[lot].slot_area) as u32);
-        booked.extend((count >= wanted.min(20)).then_some((lot, count)));
+    pub fn cars_alone(share: f64) -> Self {
+        Self { heavy: (0, &[], 0.0), ..Self::usual(share) }
     }
-    plan.lots =
-        Arc::new(booked.into_iter().map(|(lot, count)| Lot { count: Some(count), ..plan.lots[lot].clone() }).collect());
+}
+
+/// Lots of uneven sizes between random ports.
+pub fn voyage(rng: &mut Rng, ship: Ship, booking: Booking) -> Plan {
+    let (mut plan, ports) = (Plan::new(ship), booking.ports);
+    plan.ports = Arc::new((0..ports).map(|port| Port::new(format!("P{port}"))).collect());
+    let (mut areas, heavy_share) = (Vec::new(), booking.heavy.2);
+    for (lots, classes, share) in [(booking.cars.0, booking.cars.1, 1.0 - heavy_share), booking.heavy] {
+        let sizes: Vec<_> = (0..lots).map(|_| 0.1 + rng.f64().powi(2)).collect();
+        for size in &sizes {
+            let load = rng.usize(..if booking.is_mixed { ports - 1 } else { ports / 2 });
+            let discharge = rng.usize(if booking.is_mixed { load + 1 } else { ports / 2 }..ports);
+            let [load, discharge] = [load, discharge].map(|port| Some(plan.ports[PortIndex(port)].id.clone()));
+            let class = class(classes[rng.usize(..classes.len())]);
+            let [length, width] = [class.length, class.width].map(|size| round_to_mm(between(rng, 0.98, 1.02) * size));
+            plan.add_lot(Lot {
+                id: format!("B{}", areas.len()),
+                length,
+                width,
+                load,
+                discharge,
+                footprint: None,
+                ..class
+            });
+            areas.push(share * size / sizes.iter().sum::<f64>());
+        }
+    }
+    let aboard = |leg: Leg| {
+        plan.lots.iter().zip(&areas).filter(|(lot, _)| plan.legs(lot).includes(leg)).map(|(_, area)| area).sum()
+    };
+    let fullest = plan.all_legs().iter().map(aboard).fold(0.0, f64::max);
+    let whole: f64 = Inspection::new(plan.clone()).decks().map(|deck| deck.site().usable().area()).sum();
+    for (lot, area) in Arc::make_mut(&mut plan.lots).iter_mut().zip(areas) {
+        let slot = (lot.length + 0.3) * (lot.width + 0.1);
+        lot.count = Some((booking.share * whole * area / fullest / slot).round().max(1.0) as u32);
+    }
     plan
 }
 
@@ -168,6 +171,7 @@ pub fn full_ship(rng: &mut Rng, pattern: Pattern, units: usize) -> Plan {
         }
     });
     let mut plan = Plan::new(Ship { name: "Generated".into(), decks: decks.collect(), ..Ship::default() });
+    plan.heavy_gaps = None;
     plan.lots = Arc::new(["RT43", "SMALL", "HATCH", "TIPPER", "EXCAVATOR"].map(class).into_iter().collect());
     let empty = Inspection::new(plan.clone());
 

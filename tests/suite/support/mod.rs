@@ -2,6 +2,7 @@ pub mod brute_force;
 pub mod driver;
 pub mod generate;
 pub mod raster;
+pub mod replay;
 pub mod straight_lanes;
 
 use std::path::PathBuf;

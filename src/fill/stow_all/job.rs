@@ -1,0 +1,195 @@
+//! One run of stow all, stage by stage.
+
+use std::cell::LazyCell;
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+
+use super::consignment::{Consignment, consignments};
+use super::ground::why_never;
+use super::panels::Panels;
+use super::stower::{Proof, Stower, prove};
+use super::{LeftBehind, StowOptions, Stowage, aisles, cars, heavy, sweep_up};
+use crate::check::Inspection;
+use crate::check::way::{Ways, blocked};
+use crate::fill::{DriveLanes, NoRoom};
+use crate::model::{DeckIndex, LotIndex, Plan, UnitId, UnitSet};
+use crate::progress::{Cancelled, Progress};
+use crate::summary::lot_totals;
+
+/// Places what is booked and waiting. It moves no unit, and adds no finding.
+pub fn stow_all(start: &Inspection, options: &StowOptions, progress: &Progress) -> Result<Stowage, Cancelled> {
+    progress.go_on()?;
+    let (all, with_stand_ins) = consignments(start, options);
+    let is_asked_for = |deck: &DeckIndex| options.decks.is_empty() || options.decks.contains(deck);
+    let decks = start.plan().ship.decks.keys().filter(is_asked_for).collect_vec();
+
+    let inspection = start.follow(with_stand_ins);
+    let mut stower =
+        Stower { lanes: DriveLanes::none(&inspection), inspection, ways: Ways::default(), needs: Vec::new() };
+    let given = prove(&stower.inspection, &stower.ways, |_| true);
+    stower.note_ways(&given.ways);
+    stower.note_headroom(start.plan().units().collect());
+    let panels = Panels::new(start.plan(), &stower.needs, options.decks.is_empty());
+    let job = Job { start: start.plan(), stuck_before: given.stuck, all, decks, panels, options, progress };
+    if !job.all.is_empty() {
+        stower.lanes = DriveLanes::of_cargo(&stower.inspection, &stower.ways, |_| true, progress)?;
+        job.stow(&mut stower)?;
+    }
+    Ok(job.result(&stower))
+}
+
+/// What stays the same throughout one run.
+struct Job<'a> {
+    start: &'a Plan,
+    stuck_before: UnitSet,
+    all: Vec<Consignment>,
+    decks: Vec<DeckIndex>,
+    panels: Panels,
+    options: &'a StowOptions,
+    progress: &'a Progress,
+}
+
+impl Job<'_> {
+    fn stow(&self, stower: &mut Stower) -> Result<(), Cancelled> {
+        let (mut cars, mut heavy): (Vec<_>, Vec<_>) = self.all.iter().cloned().partition(|cargo| cargo.is_car);
+        // A lot with no count takes only what the booked ones leave.
+        cars.retain(|cargo| !cargo.is_open_ended);
+        heavy.retain(|cargo| !cargo.is_open_ended || cars.is_empty());
+
+        if !heavy.is_empty() {
+            self.stow_heavy(stower, &heavy, &cars)?;
+        }
+        self.progress.report(2, 15)?;
+        if let Some(car) = lowest(&cars) {
+            if heavy.is_empty() {
+                stower.inspection = self.panels.lowered(&stower.inspection, &stower.needs, Some(&car.slot));
+            }
+            let aisles = aisles::aisles(stower, car, &self.decks);
+            cars::stow(stower, &cars, aisles, self.options, self.progress)?;
+        }
+        self.progress.report(12, 15)?;
+        let proof = self.take_off_the_stuck(stower)?;
+        let mut left = self.waiting(stower.inspection.plan());
+        if left.iter().any(|cargo| !cargo.units.is_empty()) {
+            self.progress.report(13, 15)?;
+            stower.lanes = DriveLanes::none(&stower.inspection);
+            stower.keep(&proof.ways);
+            sweep_up::sweep_up(stower, &mut left, &self.decks, self.options.crosswise, self.progress)?;
+            self.take_off_the_stuck(stower)?;
+        }
+        Ok(())
+    }
+
+    fn stow_heavy(&self, stower: &mut Stower, heavy: &[Consignment], cars: &[Consignment]) -> Result<(), Cancelled> {
+        let car = lowest(cars);
+        // The cars' ways between the decks are held open at every port meanwhile.
+        let trunks = car.map(|car| aisles::aisles(stower, car, &self.decks)).unwrap_or_default();
+        let ports = cars.iter().flat_map(|cargo| cargo.legs().ports(self.start.ports.len())).unique().collect_vec();
+        for (deck, own) in trunks.iter_enumerated() {
+            stower.lanes.reserve(deck, aisles::rectangles(stower.inspection.deck(deck), &own.trunk), ports.clone());
+        }
+        stower.inspection = stower.inspection.follow(self.panels.raised(stower.inspection.plan(), !cars.is_empty()));
+        let decks = self.decks.iter().copied().filter(|&deck| self.panels.leave_alone(deck)).collect_vec();
+        heavy::reserve_main_aisle(stower, heavy, &decks);
+        heavy::stow(stower, heavy, &decks, &self.panels, self.progress)?;
+        stower.inspection = self.panels.lowered(&stower.inspection, &stower.needs, car.map(|car| &car.slot));
+        stower.lanes.release();
+        Ok(())
+    }
+
+    fn is_given(&self, id: UnitId) -> bool {
+        id.0 < self.start.next_id
+    }
+
+    /// Takes new units off again until each that is left has its ways, and none is in the way of one that was given.
+    fn take_off_the_stuck(&self, stower: &mut Stower) -> Result<Proof, Cancelled> {
+        loop {
+            self.progress.go_on()?;
+            let proof =
+                prove(&stower.inspection, &stower.ways, |id| self.is_given(id) && !self.stuck_before.contains(&id));
+            let (given, mut new): (UnitSet, UnitSet) =
+                proof.stuck.difference(&self.stuck_before).partition(|&&id| self.is_given(id));
+
+            if !given.is_empty() {
+                let findings = blocked(&stower.inspection, &stower.ways, self.progress)?;
+                let about_given = findings.iter().filter(|finding| finding.units.iter().any(|id| given.contains(id)));
+                new.extend(about_given.flat_map(|finding| finding.blockers()).filter(|&&id| !self.is_given(id)));
+                if new.is_empty() {
+                    let all = stower.inspection.plan().units().map(|placement| placement.unit.id);
+                    new.extend(all.filter(|&id| !self.is_given(id)));
+                }
+            }
+            if new.is_empty() {
+                return Ok(proof);
+            }
+            stower.remove(&new);
+        }
+    }
+
+    /// The consignments, with only the units that have no place in `plan`.
+    fn waiting(&self, plan: &Plan) -> Vec<Consignment> {
+        let (before, mut placed) = (self.start.placed(), plan.placed());
+        let mut left = self.all.clone();
+        for cargo in &mut left {
+            cargo.units.retain(|&lot| {
+                let is_placed = placed[lot] > before[lot];
+                placed[lot] -= usize::from(is_placed);
+                !is_placed
+            });
+        }
+        left
+    }
+
+    fn left_behind(&self, with_stand_ins: &Plan, plan: &Plan) -> Vec<LeftBehind> {
+        let (totals, before) = (lot_totals(plan), self.start.placed());
+        let bare = Plan {
+            ship: self.start.ship.clone(),
+            stow: plan.ship.per_deck(Default::default()),
+            ..with_stand_ins.clone()
+        };
+        // With all of its panels raised, and with them as they were given.
+        let ships = LazyCell::new(|| {
+            [self.panels.raised(&bare, false), bare].map(|plan| (Inspection::new(plan), Ways::default()))
+        });
+        let mut left = Vec::new();
+        for cargo in &self.all {
+            let is_short = |&lot: &LotIndex| {
+                totals[lot].left() > 0 || totals[lot].booked.is_none() && totals[lot].placed == before[lot]
+            };
+            let lots = cargo.units.iter().copied().dedup().filter(is_short).collect_vec();
+            let has_places = totals[cargo.units[0]].placed > before[cargo.units[0]];
+            let never = |(ship, ways): &(Inspection, Ways)| why_never(ship, ways, cargo, &self.decks);
+            let why = if lots.is_empty() || has_places {
+                None
+            } else {
+                never(&ships[0]).filter(|_| never(&ships[1]).is_some())
+            };
+            let why = why.unwrap_or(NoRoom::Full);
+            left.extend(lots.into_iter().map(|lot| LeftBehind { lot, units: totals[lot].left(), why: why.clone() }));
+        }
+        left.sort_by_key(|left| left.lot);
+        left
+    }
+
+    fn result(&self, stower: &Stower) -> Stowage {
+        let mut plan = self.start.clone();
+        let stowed = stower.inspection.plan();
+        let added = stowed.units().filter(|placement| !self.is_given(placement.unit.id)).collect_vec();
+        if !added.is_empty() {
+            plan.ship = stowed.ship.clone();
+        }
+        let placed = plan.add_copies(added).len();
+        let panels = |plan: &Plan| {
+            plan.ship.decks.iter().flat_map(|deck| &deck.panels).map(|panel| panel.position().stowed).collect_vec()
+        };
+        let panels_stowed =
+            panels(&plan).into_iter().zip(panels(self.start)).filter(|&(now, before)| now && !before).count();
+        Stowage { left: self.left_behind(stowed, &plan), plan, placed, panels_stowed }
+    }
+}
+
+/// It finds the most ground, and its ways are made wide enough for any car.
+fn lowest(cars: &[Consignment]) -> Option<&Consignment> {
+    cars.iter().min_by(|a, b| a.slot.headroom.partial_cmp(&b.slot.headroom).unwrap_or(Ordering::Equal))
+}
