@@ -303,7 +303,7 @@ fn weak_ground_on_the_way_stops_a_unit() {
     assert!(check(&plan).findings[0].details(&plan).contains("too heavy for deck 1"));
 }
 
-fn waived(plan: Plan) -> Plan {
+pub fn waived(plan: Plan) -> Plan {
     let (finding, mut editor) = (check(&plan).findings[0].clone(), Editor::new(plan));
     editor.waive(&finding, Some("It is shifted on the day".into()));
     editor.plan().clone()

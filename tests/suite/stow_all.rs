@@ -165,3 +165,11 @@ fn the_score_counts_blocks_crumbs_ports_and_heel() {
     assert_eq!((score.plainness_text().as_str(), score.port_blocks), ("3 blocks, 1 crumb, 3.0 ports a deck", 3));
     assert_eq!(score.heel_text(), "4 t·m to port (Leaving A)");
 }
+
+#[test]
+fn a_waiver_still_holds_afterwards() {
+    let mut plan = crate::routes::waived(crate::routes::behind_a_row(1.0));
+    lot_mut(&mut plan, 1).count = Some(90);
+    let stowage = stow(&plan, &StowOptions::default());
+    assert!(stowage.placed > 20 && deckplan::check::check(&stowage.plan).is_clear(), "{}", stowage.placed);
+}

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::consignment::{Consignment, consignments};
 use super::ground::why_never;
 use super::panels::Panels;
-use super::stower::{Proof, Stower, prove};
+use super::stower::{Proof, Stower, WaysByPort, prove};
 use super::{LeftBehind, StowOptions, Stowage, aisles, cars, heavy, sweep_up};
 use crate::check::Inspection;
 use crate::check::way::{Ways, blocked};
@@ -28,21 +28,42 @@ pub fn stow_all(start: &Inspection, options: &StowOptions, progress: &Progress) 
     let mut stower =
         Stower { lanes: DriveLanes::none(&inspection), inspection, ways: Ways::default(), needs: Vec::new() };
     let given = prove(&stower.inspection, &stower.ways, |_| true);
+    let waived = if given.stuck.is_empty() { Vec::new() } else { waived_ways(&stower, progress)? };
     stower.note_ways(&given.ways);
+    stower.note_ways(&waived);
     stower.note_headroom(start.plan().units().collect());
     let panels = Panels::new(start.plan(), &stower.needs, options.decks.is_empty());
-    let job = Job { start: start.plan(), stuck_before: given.stuck, all, decks, panels, options, progress };
+    let job = Job { start: start.plan(), stuck_before: given.stuck, waived, all, decks, panels, options, progress };
     if !job.all.is_empty() {
         stower.lanes = DriveLanes::of_cargo(&stower.inspection, &stower.ways, |_| true, progress)?;
+        stower.keep(&job.waived);
         job.stow(&mut stower)?;
     }
     Ok(job.result(&stower))
+}
+
+/// The ways that units have once the blockers that they were waived for are shifted. To close one would end its waiver.
+fn waived_ways(stower: &Stower, progress: &Progress) -> Result<WaysByPort, Cancelled> {
+    let (plan, mut ways) = (stower.inspection.plan(), Vec::new());
+    if plan.waivers.is_empty() {
+        return Ok(ways);
+    }
+    for finding in blocked(&stower.inspection, &stower.ways, progress)? {
+        let is_waived = plan.waivers.iter().any(|waiver| waiver.subject == finding.subject(plan));
+        let Some(deck) = finding.deck.filter(|_| is_waived) else { continue };
+        let units = finding.units.iter().filter_map(|&id| plan.unit_on(deck, id).copied()).collect_vec();
+        let call =
+            stower.ways.at(&stower.inspection, finding.port).without(finding.blockers().iter().copied().collect());
+        ways.push((finding.port, call.ways(deck, &units).into_iter().flatten().collect()));
+    }
+    Ok(ways)
 }
 
 /// What stays the same throughout one run.
 struct Job<'a> {
     start: &'a Plan,
     stuck_before: UnitSet,
+    waived: WaysByPort,
     all: Vec<Consignment>,
     decks: Vec<DeckIndex>,
     panels: Panels,
@@ -75,6 +96,7 @@ impl Job<'_> {
             self.progress.report(13, 15)?;
             stower.lanes = DriveLanes::none(&stower.inspection);
             stower.keep(&proof.ways);
+            stower.keep(&self.waived);
             sweep_up::sweep_up(stower, &mut left, &self.decks, self.options.crosswise, self.progress)?;
             self.take_off_the_stuck(stower)?;
         }

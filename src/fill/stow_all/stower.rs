@@ -27,9 +27,12 @@ pub(super) struct Stower {
     pub needs: Vec<Headroom>,
 }
 
+/// `None` is the empty ship.
+pub(super) type WaysByPort = Vec<(Option<PortIndex>, Vec<Way>)>;
+
 /// The ways that were found for a plan, and the units that have none.
 pub(super) struct Proof {
-    pub ways: Vec<(Option<PortIndex>, Vec<Way>)>,
+    pub ways: WaysByPort,
     pub stuck: UnitSet,
 }
 
