@@ -40,7 +40,7 @@ impl Access {
 
 /// Those of some places that a unit of a lot has an easy way from at each of its calls; or if there are none, what
 /// stops the last.
-pub(super) fn reachable(
+fn reachable(
     inspection: &Inspection,
     ways: &Ways,
     deck: DeckIndex,

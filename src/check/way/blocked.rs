@@ -52,7 +52,7 @@ pub fn moves(inspection: &Inspection) -> Vec<Moving> {
 }
 
 /// Those of the [`moves`] that cannot be made.
-pub fn stuck(inspection: &Inspection, ways: &Ways, progress: &Progress) -> Result<Vec<Moving>, Cancelled> {
+fn stuck(inspection: &Inspection, ways: &Ways, progress: &Progress) -> Result<Vec<Moving>, Cancelled> {
     let moves = moves(inspection);
     let ports = moves.iter().map(|moving| moving.port).unique();
     let calls: BTreeMap<_, _> = ports.map(|port| (port, ways.at(inspection, port))).collect();

@@ -22,7 +22,7 @@ mod track;
 mod tree;
 mod vehicle;
 
-pub use blocked::{Moving, blocked, moves, stuck, way_out};
+pub use blocked::{Moving, blocked, moves, way_out};
 pub use call::{Call, Way, Ways, calls_of};
 pub use gate::{Door, Doors, RampLimit};
 pub use guide::Tolls;

@@ -36,7 +36,7 @@ pub(super) struct Aisles {
     pub shut_at: PortSet,
 }
 
-/// For a `car` as large as any.
+/// On the ground that `car` can use. Its ways are wide enough for all of much its size.
 pub(super) fn aisles(stower: &Stower, car: &Consignment, decks: &[DeckIndex]) -> PerDeck<Aisles> {
     let inspection = &stower.inspection;
     let mut tolls = stower.lanes.tolls(inspection);
@@ -46,7 +46,6 @@ pub(super) fn aisles(stower: &Stower, car: &Consignment, decks: &[DeckIndex]) ->
     let call = stower.ways.at(inspection, None).paying(&tolls);
     let of_deck = |&deck: &DeckIndex| {
         let view = inspection.deck(deck);
-        // Low cars may go where the largest cannot.
         let ground = Ground::new(reached_ground(view, &car.slot));
         let mut own = Aisles { door_x: ground.bounds().centre().x, ..Aisles::default() };
         if calls_of(inspection, car.lot).is_empty() {

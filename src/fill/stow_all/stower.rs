@@ -1,5 +1,7 @@
 //! A plan that grows block by block. A unit is added only where it has a way, and that way is then kept open.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -11,7 +13,6 @@ use crate::fill::drive_lanes::sparing_ways;
 use crate::fill::{DriveLanes, Room};
 use crate::geometry::{Bounds, Pose};
 use crate::model::{DeckIndex, Limit, Placement, PortIndex, UnitId, UnitSet};
-use std::collections::BTreeMap;
 
 /// Where no more units than this lack an easy way, they are given up without a longer search.
 const FEW: usize = 16;
