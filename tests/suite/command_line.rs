@@ -169,6 +169,8 @@ fn route_prints_the_way_or_what_stops_it() {
     let poses = way["legs"][0]["poses"].as_array().unwrap();
     assert_eq!((&way["legs"][0]["deck"], &poses[0]), (&"1".into(), &serde_json::json!([50.0, 6.0, 0.0])));
     assert!(poses.last().unwrap()[0].as_f64().unwrap() < 0.0);
-    assert!(json("route shut.ron --unit 1 --port B", 1)["blocked"]["details"].as_str().unwrap().starts_with("shift"));
+    let blocked = &json("route shut.ron --unit 1 --port B", 1)["blocked"];
+    assert!(blocked["details"].as_str().unwrap().starts_with("shift"));
+    assert_eq!(blocked["blockers"], json("check shut.ron --json", 1)["findings"][0]["blockers"]);
     assert!(folder.run("route open.ron --unit 99 --port B", 2).contains("99"));
 }

@@ -123,16 +123,8 @@ fn findings(inspection: &Inspection, ways: &Ways, stuck: &Moving, before: usize)
             Some(ids) if !ids.is_empty() && is_cleared_by(&ids, true) => {
                 blockage = Blockage { stop: Stop::Cargo, blockers: ids }
             }
-            _ if before + number < MOST_PRUNED
-                && blockage.stop == Stop::Cargo
-                && (2..=MOST_PRUNED).contains(&blockage.blockers.len()) =>
-            {
-                for id in blockage.blockers.clone() {
-                    let others = blockage.blockers.iter().copied().filter(|&other| other != id).collect_vec();
-                    if !others.is_empty() && is_cleared_by(&others, false) {
-                        blockage.blockers = others;
-                    }
-                }
+            _ if before + number < MOST_PRUNED && blockage.stop == Stop::Cargo => {
+                blockage.blockers = pruned(blockage.blockers, |shifted| is_cleared_by(shifted, false));
             }
             _ => {}
         }
@@ -143,6 +135,19 @@ fn findings(inspection: &Inspection, ways: &Ways, stuck: &Moving, before: usize)
         findings.push(Finding { deck: Some(stuck.deck), units, with, lot: Some(lot), port: stuck.port, ..finding });
     }
     findings
+}
+
+/// A small set of blockers, less each one that the way is clear without.
+fn pruned(mut blockers: Vec<UnitId>, is_cleared_by: impl Fn(&[UnitId]) -> bool) -> Vec<UnitId> {
+    if blockers.len() <= MOST_PRUNED {
+        for id in blockers.clone() {
+            let others = blockers.iter().copied().filter(|&other| other != id).collect_vec();
+            if !others.is_empty() && is_cleared_by(&others) {
+                blockers = others;
+            }
+        }
+    }
+    blockers
 }
 
 /// What stops some units, from the ways that they would have if things were left out.
@@ -183,7 +188,10 @@ pub fn way_out(inspection: &Inspection, ways: &Ways, placement: Placement, port:
         Route { drives: Vec::new(), body, blockage: Some(Blockage { stop, blockers: Vec::new() }) }
     };
     let Some(way) = call.find(deck, &[unit], &ATTEMPTS).remove(0) else { return stopped_at_once(Stop::NoRamp) };
-    let route = way.route(inspection, &way.blockers(&call));
+    let is_cleared_by = |shifted: &[UnitId]| {
+        ways.at(inspection, port).without(shifted.iter().copied().collect()).easy_ways(deck, &[unit])[0].is_some()
+    };
+    let route = way.route(inspection, &pruned(way.blockers(&call), is_cleared_by));
     if route.blockage.is_some() { route } else { stopped_at_once(Stop::NotLookedInto) }
 }
 
