@@ -42,6 +42,8 @@ pub enum NoRoom {
     },
     BarredTogether(Vec<Rule>),
     Unreachable(Stop),
+    /// There are legal places, but they are drive lanes or walled in.
+    NoWay,
     Full,
 }
 
@@ -60,6 +62,7 @@ impl NoRoom {
             Self::Unreachable(stop) => {
                 format!("no free place that can take it has a way to the quay: {}", stop.describe(plan))
             }
+            Self::NoWay => "no free place was found that has a way to the quay and blocks no other".into(),
             Self::Full => "no room is left with the required gaps".into(),
         }
     }
@@ -134,6 +137,10 @@ impl<'a> Room<'a> {
     pub(super) fn fill_straight(&self, options: FillOptions) -> Vec<Pose> {
         let lanes = self.lanes(options, false);
         Pattern::straight(&lanes).poses(usize::MAX)
+    }
+
+    pub(super) fn has_a_place(&self) -> bool {
+        !self.lanes(FillOptions::default(), false).lanes.is_empty()
     }
 
     pub(super) fn fill_or_say_why(&self, options: FillOptions) -> Result<Vec<Pose>, NoRoom> {

@@ -111,6 +111,16 @@ fn a_tight_ship_is_stowed_whole_and_plainly() {
 }
 
 #[test]
+fn a_trailer_ship_is_stowed_whole_on_several_decks() {
+    let trailers = (12, &["SEMI", "SEMI", "RT40", "TIPPER"][..], 0.85);
+    let booking = Booking { ports: 4, cars: (4, Booking::CARS), heavy: trailers, ..Booking::usual(0.45) };
+    let plan = generate::voyage(&mut Rng::with_seed(1), samples::ship("roro-4100").unwrap(), booking);
+    let stowage = stow(&plan, &StowOptions::default());
+    assert_eq!((&stowage.left, findings(&stowage.plan)), (&Vec::new(), Vec::new()));
+    assert!(replay_some(&stowage.plan, 20) > 10);
+}
+
+#[test]
 fn panels_go_no_higher_than_the_cargo_needs_and_come_down_again() {
     let mut plan = sample_ship();
     plan.add_lot(Lot { count: Some(6), load: Some("DEBRV".into()), discharge: Some("USBAL".into()), ..class("BUS") });

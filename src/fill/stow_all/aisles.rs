@@ -36,15 +36,16 @@ pub(super) struct Aisles {
     pub shut_at: PortSet,
 }
 
-/// On the ground that `car` can use. Its ways are wide enough for all of much its size.
-pub(super) fn aisles(stower: &Stower, car: &Consignment, decks: &[DeckIndex]) -> PerDeck<Aisles> {
+/// To each end of each deck, for the first of some `vehicles` that can be driven there. Its ways are wide enough for all of much its
+/// size.
+pub(super) fn aisles(stower: &Stower, vehicles: &[&Consignment], decks: &[DeckIndex]) -> PerDeck<Aisles> {
     let inspection = &stower.inspection;
     let mut tolls = stower.lanes.tolls(inspection);
     for Placement { deck, unit } in inspection.plan().units() {
         tolls[deck].paint(inspection.body(&unit).footprint().bounds().grown(0.5), CARGO_TOLL);
     }
     let call = stower.ways.at(inspection, None).paying(&tolls);
-    let of_deck = |&deck: &DeckIndex| {
+    let for_vehicle = |deck: DeckIndex, car: &Consignment| {
         let view = inspection.deck(deck);
         let ground = Ground::new(reached_ground(view, &car.slot));
         let mut own = Aisles { door_x: ground.bounds().centre().x, ..Aisles::default() };
@@ -71,6 +72,25 @@ pub(super) fn aisles(stower: &Stower, car: &Consignment, decks: &[DeckIndex]) ->
             own.shut_at = port_set(inspection.plan().ports.keys().filter(is_shut));
         }
         (Aisles { probes, ..own }, beyond)
+    };
+    let of_deck = |&deck: &DeckIndex| {
+        let (mut own, mut beyond) = (Aisles::default(), Vec::new());
+        for vehicle in vehicles {
+            let (more, further) = for_vehicle(deck, vehicle);
+            if own.ground.is_none() {
+                (own, beyond) = (more, further);
+            } else if let Some(end) =
+                (0..ENDS.len()).find(|&end| own.spines[end].is_empty() && !more.spines[end].is_empty())
+            {
+                own.spines[end].clone_from(&more.spines[end]);
+                own.probes.extend(more.probes);
+                beyond.extend(further);
+            }
+            if own.spines.iter().all(|spine| !spine.is_empty()) {
+                break;
+            }
+        }
+        (own, beyond)
     };
     let found: Vec<_> = decks.par_iter().with_max_len(1).map(of_deck).collect();
     let mut all = inspection.plan().ship.per_deck(Aisles::default());

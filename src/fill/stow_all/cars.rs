@@ -219,7 +219,7 @@ fn homes(stower: &Stower, holds: &[Hold], cargo: &[Consignment]) -> Vec<Vec<usiz
                 })
             };
             let has_way = |probe: &Unit| call.easy_ways(hold.deck, &[Unit { lot: own.lot, ..*probe }])[0].is_some();
-            // Cars that the same limits bar fare the same.
+            // Cars that the same limits bar fare the same, and so does other cargo of one size.
             let ranks = hold
                 .aisles
                 .crosses
@@ -227,10 +227,11 @@ fn homes(stower: &Stower, holds: &[Hold], cargo: &[Consignment]) -> Vec<Vec<usiz
                 .chain([&hold.deck])
                 .map(|&deck| stower.inspection.deck(deck).rank(&own.slot))
                 .collect_vec();
+            let size = (!own.is_car).then_some(own.slot.slot_area.round() as u32);
             let is_home =
                 || is_mostly_bearing() && (hold.aisles.probes.is_empty() || hold.aisles.probes.iter().any(has_way));
             own.ports & hold.aisles.shut_at == 0
-                && *known.entry((ranks, call.ramps_to_quay(own.lot, hold.deck))).or_insert_with(is_home)
+                && *known.entry((ranks, size, call.ramps_to_quay(own.lot, hold.deck))).or_insert_with(is_home)
         };
         cargo.iter().map(takes).collect_vec()
     };

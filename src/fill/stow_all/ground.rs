@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::consignment::Consignment;
+use super::stower::Stower;
 use crate::check::way::{Stop, Ways, calls_of};
 use crate::check::{DeckView, Forbidden, Inspection, Profile};
 use crate::fill::{FillOptions, NoRoom, Room};
@@ -68,4 +69,15 @@ pub(super) fn why_never(empty: &Inspection, ways: &Ways, cargo: &Consignment, de
         _ => f64::MAX,
     };
     stop.map(NoRoom::Unreachable).or(refusals.into_iter().min_by(|a, b| shortfall(a).total_cmp(&shortfall(b))))
+}
+
+/// Why a consignment that the ship could take finds no more room in her.
+pub(super) fn why_no_more(stower: &Stower, cargo: &Consignment, decks: &[DeckIndex]) -> NoRoom {
+    let inspection = &stower.inspection;
+    let mut reached = decks.iter().filter(|&&deck| ramps_to_quay(inspection, &stower.ways, cargo.lot, deck).is_some());
+    if reached.any(|&deck| Room::new(inspection.deck(deck), &cargo.slot).has_a_place()) {
+        NoRoom::NoWay
+    } else {
+        NoRoom::Full
+    }
 }

@@ -28,6 +28,8 @@ const BREAK: f64 = 25.0;
 /// What it costs in metres to have to turn round for the door; and for each metre from it, to need another panel stowed.
 const TURNING_ROUND: f64 = 60.0;
 const NEW_PANEL: f64 = 0.6;
+/// And to stand on a landing, which is used last.
+const ON_A_LANDING: f64 = 150.0;
 
 /// Where a consignment should stand on one deck.
 struct Berth {
@@ -37,6 +39,8 @@ struct Berth {
     outward: f64,
     /// The ground under panels that would have to be stowed for it.
     costly: Vec<Bounds>,
+    /// Where a unit's centre is if it stands on a landing.
+    landings: Vec<Bounds>,
     /// How far from the door its deepest units should be.
     depth: f64,
 }
@@ -49,7 +53,8 @@ impl Berth {
         let is_costly = self.costly.iter().any(|panel| panel.grown(1.0).contains(pose.at));
         let detours = f64::from(is_behind_the_door) * TURNING_ROUND
             + f64::from(is_costly) * (pose.at.x - self.door.x).abs() * NEW_PANEL;
-        detours + if beyond > 0.0 { 2.0 * beyond } else { -beyond }
+        let is_on_a_landing = self.landings.iter().any(|landing| landing.contains(pose.at));
+        detours + f64::from(is_on_a_landing) * ON_A_LANDING + if beyond > 0.0 { 2.0 * beyond } else { -beyond }
     }
 }
 
@@ -58,7 +63,7 @@ pub(super) fn reserve_main_aisle(stower: &mut Stower, cargo: &[Consignment], dec
     let Some(largest) = cargo.iter().max_by(|a, b| a.slot.slot_area.total_cmp(&b.slot.slot_area)) else { return };
     let Some(&(deck, _)) = hosts(stower, largest, decks).first() else { return };
     let ports = cargo.iter().flat_map(|own| own.legs().ports(stower.inspection.plan().ports.len())).unique().collect();
-    let spines = aisles(stower, largest, &[deck])[deck].spines.concat();
+    let spines = aisles(stower, &[largest], &[deck])[deck].spines.concat();
     stower.lanes.reserve(deck, spines, ports);
 }
 
@@ -117,7 +122,8 @@ fn stow_in_turn(
             }
             let nearer = choice
                 .rivals(&choices, host.deck)
-                .filter(|rival| !first.contains(&own) && (rival.stows_panels() || !host.stows_panels));
+                .filter(|rival| !first.contains(&own) && (rival.stows_panels() || !host.stows_panels))
+                .filter(|rival| rival.is_towed || !choice.is_towed);
             let wanted = nearer.map(|rival| rival.area).sum::<f64>().max(cargo[own].area());
             let length = stower.inspection.deck(host.deck).site().plating.bounds().size().x;
             let depth = 15.0 + length * (SPREAD * wanted / host.area).min(1.0);
@@ -127,7 +133,12 @@ fn stow_in_turn(
             } else {
                 Vec::new()
             };
-            stow_at(stower, &mut cargo[own], &Berth { deck: host.deck, door, outward, depth, costly });
+            let size = cargo[own].slot.footprint.bounds().size();
+            let landings = stower
+                .landings(host.deck)
+                .map(|landing| Bounds::centred(landing.centre(), landing.size() + size))
+                .collect();
+            stow_at(stower, &mut cargo[own], &Berth { deck: host.deck, door, outward, depth, costly, landings });
         }
     }
     Ok(())
@@ -147,6 +158,8 @@ struct Choice {
     first: Option<usize>,
     legs: Legs,
     area: f64,
+    /// Only other towed cargo may stand between it and the door.
+    is_towed: bool,
 }
 
 impl Choice {
@@ -160,7 +173,13 @@ impl Choice {
         if let Some(others) = hosts.get_mut(1..) {
             others.sort_by_key(|host| host.stows_panels);
         }
-        Self { hosts, first: None, legs: cargo.legs(), area: cargo.area() }
+        Self {
+            hosts,
+            first: None,
+            legs: cargo.legs(),
+            area: cargo.area(),
+            is_towed: stower.inspection.plan().lots[cargo.lot].is_towed(),
+        }
     }
 
     /// How many decks but the first can take it with no panel stowed.

@@ -6,16 +6,19 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::consignment::{Consignment, consignments};
-use super::ground::why_never;
+use super::ground::{why_never, why_no_more};
 use super::panels::Panels;
 use super::stower::{Proof, Stower, WaysByPort, prove};
 use super::{LeftBehind, StowOptions, Stowage, aisles, cars, heavy, sweep_up};
 use crate::check::Inspection;
 use crate::check::way::{Ways, blocked};
-use crate::fill::{DriveLanes, NoRoom};
+use crate::fill::DriveLanes;
 use crate::model::{DeckIndex, LotIndex, Plan, UnitId, UnitSet};
 use crate::progress::{Cancelled, Progress};
 use crate::summary::lot_totals;
+
+/// In square metres of slot: vehicles that differ by less need no aisles of their own.
+const SIZE_STEP: f64 = 8.0;
 
 /// Places what is booked and waiting. It moves no unit, and adds no finding.
 pub fn stow_all(start: &Inspection, options: &StowOptions, progress: &Progress) -> Result<Stowage, Cancelled> {
@@ -77,17 +80,10 @@ impl Job<'_> {
         // A lot with no count takes only what the booked ones leave.
         cars.retain(|cargo| !cargo.is_open_ended);
         heavy.retain(|cargo| !cargo.is_open_ended || cars.is_empty());
-
-        if !heavy.is_empty() {
-            self.stow_heavy(stower, &heavy, &cars)?;
-        }
-        self.progress.report(2, 15)?;
-        if let Some(car) = lowest(&cars) {
-            if heavy.is_empty() {
-                stower.inspection = self.panels.lowered(&stower.inspection, &stower.needs, Some(&car.slot));
-            }
-            let aisles = aisles::aisles(stower, car, &self.decks);
-            cars::stow(stower, &cars, aisles, self.options, self.progress)?;
+        if self.is_a_trailer_voyage(&heavy, &cars) {
+            self.stow_all_as_cars(stower)?;
+        } else {
+            self.stow_heavy_then_cars(stower, &heavy, &cars)?;
         }
         self.progress.report(12, 15)?;
         let proof = self.take_off_the_stuck(stower)?;
@@ -103,10 +99,44 @@ impl Job<'_> {
         Ok(())
     }
 
+    /// Mostly heavy cargo, on a ship with no panels to set for it.
+    fn is_a_trailer_voyage(&self, heavy: &[Consignment], cars: &[Consignment]) -> bool {
+        let area = |cargo: &[Consignment]| cargo.iter().map(Consignment::area).sum::<f64>();
+        let has_panels = self.start.ship.decks.iter().any(|deck| !deck.panels.is_empty());
+        area(heavy) > area(cars) && !has_panels && !heavy.iter().any(|cargo| cargo.is_open_ended)
+    }
+
+    /// Trailers that fill whole decks are allotted as cars are, with aisles for the largest that can use each.
+    fn stow_all_as_cars(&self, stower: &mut Stower) -> Result<(), Cancelled> {
+        let booked = self.all.iter().filter(|cargo| !cargo.is_open_ended).cloned().collect_vec();
+        let largest_first = booked.iter().sorted_by(|a, b| b.slot.slot_area.total_cmp(&a.slot.slot_area));
+        let sizes = largest_first.unique_by(|cargo| (cargo.slot.slot_area / SIZE_STEP) as u32).collect_vec();
+        let aisles = aisles::aisles(stower, &sizes, &self.decks);
+        cars::stow(stower, &booked, aisles, self.options, self.progress)
+    }
+
+    fn stow_heavy_then_cars(
+        &self,
+        stower: &mut Stower,
+        heavy: &[Consignment],
+        cars: &[Consignment],
+    ) -> Result<(), Cancelled> {
+        if !heavy.is_empty() {
+            self.stow_heavy(stower, heavy, cars)?;
+        }
+        self.progress.report(2, 15)?;
+        let Some(car) = lowest(cars) else { return Ok(()) };
+        if heavy.is_empty() {
+            stower.inspection = self.panels.lowered(&stower.inspection, &stower.needs, Some(&car.slot));
+        }
+        let aisles = aisles::aisles(stower, &[car], &self.decks);
+        cars::stow(stower, cars, aisles, self.options, self.progress)
+    }
+
     fn stow_heavy(&self, stower: &mut Stower, heavy: &[Consignment], cars: &[Consignment]) -> Result<(), Cancelled> {
         let car = lowest(cars);
         // The cars' ways between the decks are held open at every port meanwhile.
-        let trunks = car.map(|car| aisles::aisles(stower, car, &self.decks)).unwrap_or_default();
+        let trunks = car.map(|car| aisles::aisles(stower, &[car], &self.decks)).unwrap_or_default();
         let ports = cars.iter().flat_map(|cargo| cargo.legs().ports(self.start.ports.len())).unique().collect_vec();
         for (deck, own) in trunks.iter_enumerated() {
             stower.lanes.reserve(deck, aisles::rectangles(stower.inspection.deck(deck), &own.trunk), ports.clone());
@@ -163,12 +193,12 @@ impl Job<'_> {
         left
     }
 
-    fn left_behind(&self, with_stand_ins: &Plan, plan: &Plan) -> Vec<LeftBehind> {
+    fn left_behind(&self, stower: &Stower, plan: &Plan) -> Vec<LeftBehind> {
         let (totals, before) = (lot_totals(plan), self.start.placed());
         let bare = Plan {
             ship: self.start.ship.clone(),
             stow: plan.ship.per_deck(Default::default()),
-            ..with_stand_ins.clone()
+            ..stower.inspection.plan().clone()
         };
         // With all of its panels raised, and with them as they were given.
         let ships = LazyCell::new(|| {
@@ -182,12 +212,11 @@ impl Job<'_> {
             let lots = cargo.units.iter().copied().dedup().filter(is_short).collect_vec();
             let has_places = totals[cargo.units[0]].placed > before[cargo.units[0]];
             let never = |(ship, ways): &(Inspection, Ways)| why_never(ship, ways, cargo, &self.decks);
-            let why = if lots.is_empty() || has_places {
-                None
-            } else {
-                never(&ships[0]).filter(|_| never(&ships[1]).is_some())
-            };
-            let why = why.unwrap_or(NoRoom::Full);
+            if lots.is_empty() {
+                continue;
+            }
+            let why = if has_places { None } else { never(&ships[0]).filter(|_| never(&ships[1]).is_some()) };
+            let why = why.unwrap_or_else(|| why_no_more(stower, cargo, &self.decks));
             left.extend(lots.into_iter().map(|lot| LeftBehind { lot, units: totals[lot].left(), why: why.clone() }));
         }
         left.sort_by_key(|left| left.lot);
@@ -207,7 +236,7 @@ impl Job<'_> {
         };
         let panels_stowed =
             panels(&plan).into_iter().zip(panels(self.start)).filter(|&(now, before)| now && !before).count();
-        Stowage { left: self.left_behind(stowed, &plan), plan, placed, panels_stowed }
+        Stowage { left: self.left_behind(stower, &plan), plan, placed, panels_stowed }
     }
 }
 

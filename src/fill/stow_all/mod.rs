@@ -2,7 +2,7 @@
 //!
 //! High and heavy cargo goes first, block by block, under panels that are then lowered as far as it allows. The cars
 //! are allotted to the ends of decks by a search on one score, and packed in lanes. What is left over is fitted in
-//! singly, and the ways of the `blocked` rule have the last word.
+//! singly, and the ways of the `blocked` rule have the last word. On a trailer ship, heavy cargo is allotted as cars are.
 
 mod aim;
 mod aisles;

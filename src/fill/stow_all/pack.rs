@@ -86,7 +86,8 @@ impl Packer<'_> {
             let expected = inward(own, self.hold.x_at(own.end, begins + own.to - own.from));
             let depth = |pose: &Pose| inward(own, pose.at.x) + step * pose.at.y.signum() / 2.0;
             let mut poses = Vec::new();
-            for reach in [7.0 + step.abs() / 2.0, 30.0, 1e4] {
+            let length = cargo.slot.footprint.bounds().size().x;
+            for reach in [length.max(7.0) + step.abs() / 2.0, 30.0, 1e4] {
                 poses = self.places(
                     &inspection,
                     own,
@@ -105,7 +106,6 @@ impl Packer<'_> {
             poses.sort_by(|a, b| depth(a).total_cmp(&depth(b)));
             let poses = first_without_crumbs(poses, own.slice.units, cargo);
             if let Some(last) = poses.last().map(depth) {
-                let length = cargo.slot.footprint.bounds().size().x;
                 edges[index] = Some((last - step.abs() / 2.0 - length, last + step.abs() / 2.0 + length / 2.0));
                 packed.to[index] = self.hold.area_to(own.end, inward(own, last));
             }
@@ -157,6 +157,8 @@ impl Packer<'_> {
         for (aisle, areas) in [(1, &hold.aisles.spines[0]), (2, &hold.aisles.spines[1]), (TRUNK, &hold.trunk)] {
             lanes.extend(areas.iter().filter(|_| avoids & aisle != 0));
         }
+        // A deck with room to spare leaves its landings empty.
+        lanes.extend(self.stower.landings(hold.deck).filter(|_| pattern == Lanes::Straight));
         let window = Bounds::between(point(inward(own, from), -1e4), point(inward(own, to), 1e4));
         lanes.retain(|lane| lane.meets(window));
         let ground = hold
@@ -169,11 +171,22 @@ impl Packer<'_> {
         }
         let faces_aft = hold.x_at(own.end, own.from.midpoint(own.to)) > hold.aisles.door_x;
         let room = Room::new(inspection.deck(hold.deck), &cargo.slot).within(ground).keeping_open(lanes);
-        let options =
-            FillOptions { faces_aft, start: ENDS[own.end], stop_at: None, crosswise: pattern == Lanes::Crosswise };
-        let poses = if pattern == Lanes::Straight { room.fill_straight(options) } else { room.fill(options) };
-        // Between cargo that is aboard already, no aisle vouches for a place.
-        if hold.has_cargo { self.stower.reachable(cargo, hold.deck, &poses) } else { poses }
+        let facing = |faces_aft: bool| {
+            let options =
+                FillOptions { faces_aft, start: ENDS[own.end], stop_at: None, crosswise: pattern == Lanes::Crosswise };
+            if pattern == Lanes::Straight { room.fill_straight(options) } else { room.fill(options) }
+        };
+        let poses = facing(faces_aft);
+        // The aisles vouch only for cars, and only on a deck with no other cargo.
+        if cargo.is_car && !hold.has_cargo {
+            return poses;
+        }
+        let reached = self.stower.reachable(cargo, hold.deck, &poses);
+        if cargo.is_car || 10 * reached.len() >= 9 * poses.len() {
+            return reached;
+        }
+        // What is too long to turn round here may still be driven in the other way.
+        std::cmp::max_by_key(self.stower.reachable(cargo, hold.deck, &facing(!faces_aft)), reached, Vec::len)
     }
 
     fn can_run_out(&self, inspection: &Inspection, own: &Laid, pose: Pose) -> bool {

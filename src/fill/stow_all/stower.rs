@@ -43,6 +43,11 @@ impl Stower {
         Room::new(self.inspection.deck(deck), &cargo.slot).keeping_open(self.lanes.across(deck, cargo.legs()))
     }
 
+    pub fn landings(&self, deck: DeckIndex) -> impl Iterator<Item = Bounds> {
+        let doors = self.inspection.doors();
+        doors.on_deck[deck].iter().map(|&door| doors.all[door].landing)
+    }
+
     /// Adds units, as far as a plan may have more.
     pub fn add(&mut self, units: impl IntoIterator<Item = Placement>) {
         let mut plan = self.inspection.plan().clone();
