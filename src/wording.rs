@@ -77,3 +77,22 @@ pub fn has_words(text: &str, search: &str) -> bool {
     let text = text.to_lowercase();
     search.to_lowercase().split_whitespace().all(|word| text.contains(word))
 }
+
+/// "A, B or C". Past a dozen, the rest are counted.
+pub fn listed(items: impl IntoIterator<Item = impl std::fmt::Display>, conjunction: &str) -> String {
+    const MOST: usize = 12;
+    let mut items = items.into_iter();
+    let mut named: Vec<_> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
+    if let more @ 1.. = items.count() {
+        named.push(format!("{} more", thousands(more)));
+    }
+    match &named[..] {
+        [first @ .., last] if !first.is_empty() => format!("{} {conjunction} {last}", first.join(", ")),
+        _ => named.concat(),
+    }
+}
+
+/// "2,140 t".
+pub fn whole_tonnes(weight: f64) -> String {
+    format!("{} t", thousands(weight.round() as usize))
+}

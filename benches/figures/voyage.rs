@@ -1,13 +1,15 @@
 //! Stow all, on generated voyages of the sample ships.
 
+use std::sync::Arc;
+
 use deckplan::check::{Inspection, check};
-use deckplan::fill::{StowOptions, stow_all};
+use deckplan::fill::{Aim, StowOptions, stow_all};
 use deckplan::format::samples;
 use deckplan::model::Plan;
 use deckplan::progress::Progress;
 use deckplan::summary::Score;
 
-use crate::generate::{Booking, ship, voyage};
+use crate::generate::{Booking, ship, three_wishes, voyage};
 use crate::least_ms;
 
 /// Far from the seeds that the tests use, and that the search was tuned on.
@@ -45,8 +47,10 @@ pub fn run() {
         10,
         Booking { cars: (20, &Booking::CARS[..6]), heavy: (5, Booking::PLANT, 0.04), ..usual(0.7) },
     );
+    directed_row();
     row("`roro-4100`, 45%, mostly trailers", &["roro-4100"], 6, trailers(0.45));
     row("`roro-4100`, 60%", &["roro-4100"], 6, trailers(0.6));
+    ballast();
 }
 
 /// On a sample ship, or with none, on a generated one.
@@ -57,8 +61,39 @@ pub fn booked(sample: Option<&str>, seed: u64, booking: Booking) -> Plan {
 }
 
 fn row(name: &str, ships: &[&str], voyages: usize, booking: Booking) {
+    row_of(name, voyages, |number| booked(ships.iter().cycle().nth(number).copied(), number as u64, booking));
+}
+
+fn directed_row() {
+    row_of("70%, with three directions", 10, |number| {
+        let plan = booked(Some(CAR_CARRIERS[number % 2]), number as u64, Booking::usual(0.7));
+        Plan { directions: three_wishes(&plan).into(), ..plan }
+    });
+}
+
+/// Beside the same cargo stowed for short ways on a ship with no tables, where nothing counts the height of its weight.
+fn ballast() {
+    println!("\n| Voyages | Most ballast, t | With no regard to it, t |\n|---|--:|--:|");
+    for share in [0.4, 0.6, 0.74] {
+        let most = |has_regard: bool| {
+            let needed = (0..6).map(|number| {
+                let given = booked(Some(CAR_CARRIERS[number % 2]), number as u64, Booking::usual(share));
+                let (mut plan, aim) = (given.clone(), if has_regard { Aim::Plain } else { Aim::ShortWays });
+                Arc::make_mut(&mut plan.ship).stability.take_if(|_| !has_regard);
+                let options = StowOptions { aim, ..StowOptions::default() };
+                let mut plan = stow_all(&Inspection::new(plan), &options, &Progress::default()).unwrap().plan;
+                Arc::make_mut(&mut plan.ship).stability.clone_from(&given.ship.stability);
+                Score::of(&Inspection::new(plan)).ballast.unwrap()
+            });
+            needed.sum::<f64>() / 6.0
+        };
+        println!("| {:.0}% full | {:.0} | {:.0} |", 100.0 * share, most(true), most(false));
+    }
+}
+
+fn row_of(name: &str, voyages: usize, booked: impl Fn(usize) -> Plan) {
     let stow = |number: usize| {
-        let start = Inspection::new(booked(ships.iter().cycle().nth(number).copied(), number as u64, booking));
+        let start = Inspection::new(booked(number));
         let mut stowage = None;
         let seconds =
             least_ms(1, || stowage = stow_all(&start, &StowOptions::default(), &Progress::default()).ok()) / 1e3;

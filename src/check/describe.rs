@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Figures, Finding, Rule};
-use crate::model::{Plan, UnitId};
+use crate::model::{Leg, Plan, UnitId};
 use crate::wording::{counted, decimals, metres, square_metres};
 
 impl Finding {
@@ -18,6 +18,9 @@ impl Finding {
     /// "units 17 and 18", "unit 40 and P1".
     pub fn subjects(&self, plan: &Plan) -> String {
         let units = format!("unit{} {}", if self.units.len() == 1 { "" } else { "s" }, name_some(&self.units));
+        if let Some(port) = self.port.filter(|_| self.units.is_empty()) {
+            return plan.leg_name(Leg::leaving(port));
+        }
         match (self.lot, &self.with, self.rule) {
             (Some(lot), ..) => format!("{}: {units}", plan.lots[lot].id),
             (_, Some(with), _) => format!("{units} and {with}"),
@@ -44,6 +47,8 @@ impl Figures {
             Self::Gap(gap) => format!("{} of {}", decimals(gap.actual), metres(gap.required)),
             Self::Limit { actual, limit } => format!("{} > {}", decimals(*actual), decimals(*limit)),
             Self::Blocked(blockage) => counted(blockage.blockers.len(), "blocker"),
+            Self::Direction(index) => format!("direction {}", index + 1),
+            Self::Stability { actual, limit, .. } => format!("GM {actual:.2} m at best, and the least is {limit:.2} m"),
         }
     }
 
@@ -56,7 +61,8 @@ impl Figures {
             Self::Gap(gap) => {
                 format!("{} at the {}, {} required", metres(gap.actual), gap.side.name(), metres(gap.required))
             }
-            Self::Limit { .. } | Self::Blocked(_) => self.brief(),
+            Self::Stability { remedy, .. } => format!("{}: {remedy}", self.brief()),
+            Self::Limit { .. } | Self::Blocked(_) | Self::Direction(_) => self.brief(),
         }
     }
 }

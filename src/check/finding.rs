@@ -9,11 +9,11 @@ use crate::model::{DeckIndex, Legs, LotIndex, Plan, PortIndex, Subject, UnitId, 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub rule: Rule,
-    /// `None` for a finding about a whole lot.
+    /// `None` for a finding about a whole lot, or a departure.
     pub deck: Option<DeckIndex>,
     /// In ascending order.
     pub units: Vec<UnitId>,
-    /// The id of an obstacle, zone or panel.
+    /// The id of an obstacle, zone, panel or ramp, or the wish of a direction.
     pub with: Option<String>,
     pub lot: Option<LotIndex>,
     pub port: Option<PortIndex>,
@@ -26,10 +26,25 @@ pub struct Finding {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Figures {
-    Ground { area: f64, depth: f64, contained: bool },
+    Ground {
+        area: f64,
+        depth: f64,
+        contained: bool,
+    },
     Gap(Gap),
-    Limit { actual: f64, limit: f64 },
+    Limit {
+        actual: f64,
+        limit: f64,
+    },
     Blocked(Blockage),
+    /// By its place in the plan's list.
+    Direction(usize),
+    /// The best GM that ballast gives, the least that is allowed, and how far off that is in words.
+    Stability {
+        actual: f64,
+        limit: f64,
+        remedy: String,
+    },
 }
 
 impl Finding {
@@ -79,6 +94,8 @@ impl Finding {
             Figures::Gap(gap) => gap.shortfall().max(0.0),
             Figures::Limit { actual, limit } => actual - limit,
             Figures::Blocked(blockage) => blockage.blockers.len() as f64,
+            Figures::Direction(_) => 0.0,
+            Figures::Stability { actual, limit, .. } => (limit - actual).max(0.0),
         }
     }
 

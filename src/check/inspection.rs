@@ -1,15 +1,17 @@
 //! A plan with its indexes and its findings deck by deck, kept up with edits at the cost of what changed.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use super::rules::Suspects;
 use super::way::Doors;
-use super::{Body, Finding, Profile, Rule, Site, pairs};
+use super::{Body, Closure, Finding, Profile, Rule, Site, Tally, pairs};
 use crate::geometry::{Bounds, Frame, Grid, Point, Region, Solid, direction};
 use crate::model::{
-    Deck, DeckIndex, LikeCargo, Lot, LotIndex, PerDeck, PerLot, Placement, Plan, Unit, UnitId, UnitSet, changed_units,
+    Deck, DeckIndex, Leg, Legs, LikeCargo, Lot, LotIndex, PerDeck, PerLot, Placement, Plan, Unit, UnitId, UnitSet,
+    changed_units,
 };
 
 /// A plan, with what the rules have worked out about it. It is cheap to clone.
@@ -25,6 +27,10 @@ pub struct Inspection {
 #[derive(Debug)]
 struct DeckState {
     site: Arc<Site>,
+    /// One for each of the plan's directions.
+    closures: Arc<[Closure]>,
+    /// Of the units that are aboard on the same legs.
+    tallies: OnceLock<BTreeMap<Legs, Tally>>,
     frames: Vec<Frame>,
     /// Of the footprints, with [`DeckView::envelope_margin`] for its margin.
     index: Grid,
@@ -61,7 +67,9 @@ impl Inspection {
             }
             let new_site = || Arc::new(Site::new(&plan.ship, &plan.ship.decks[deck]));
             let site = same_ship.map_or_else(new_site, |before| before.decks[deck].site.clone());
-            let mut state = DeckState::unchecked(site, &plan.stow[deck], &profiles);
+            let new_closures = || Closure::of_deck(&plan, &plan.ship.decks[deck]).into();
+            let closures = same_rules.map_or_else(new_closures, |before| before.decks[deck].closures.clone());
+            let mut state = DeckState::unchecked(site, closures, &plan.stow[deck], &profiles);
             let view = DeckView {
                 plan: &plan,
                 deck,
@@ -119,6 +127,11 @@ impl Inspection {
         self.decks.keys().map(|deck| self.deck(deck))
     }
 
+    /// Of the cargo that is aboard on a leg.
+    pub fn aboard(&self, leg: Leg) -> Tally {
+        self.decks().map(|deck| deck.aboard(leg)).sum()
+    }
+
     /// The box round some units' footprints.
     pub fn bounds_of<'a>(&self, units: impl IntoIterator<Item = &'a Placement>) -> Bounds {
         Bounds::around(units.into_iter().map(|placement| self.body(&placement.unit).footprint().bounds()))
@@ -126,7 +139,7 @@ impl Inspection {
 }
 
 impl DeckState {
-    fn unchecked(site: Arc<Site>, units: &[Unit], profiles: &PerLot<Profile>) -> Self {
+    fn unchecked(site: Arc<Site>, closures: Arc<[Closure]>, units: &[Unit], profiles: &PerLot<Profile>) -> Self {
         // Units that follow each other mostly have one heading, whose sine need not be taken again.
         let (mut widest_gap, mut last) = (0.0_f64, (0.0, Point::X));
         let (frames, boxes) = units
@@ -142,7 +155,7 @@ impl DeckState {
             })
             .unzip();
         let index = Grid::with_margin(boxes, widest_gap * std::f64::consts::SQRT_2);
-        Self { site, frames, index, findings: Vec::new(), pairs_left_off: false }
+        Self { site, closures, tallies: OnceLock::new(), frames, index, findings: Vec::new(), pairs_left_off: false }
     }
 }
 
@@ -163,7 +176,7 @@ impl<'a> DeckView<'a> {
         &self.plan.ship.decks[self.deck]
     }
 
-    /// Lots of the same rank are barred from the same ground of this deck.
+    /// Lots of the same rank may drive over the same ground of this deck.
     pub fn rank(self, lot: &Profile) -> u64 {
         Rule::all().fold(0, |rank, rule| rank.rotate_left(21) ^ rule.judge().rank(self.site(), lot) as u64)
     }
@@ -175,6 +188,24 @@ impl<'a> DeckView<'a> {
 
     pub fn site(self) -> &'a Site {
         &self.state.site
+    }
+
+    /// What each of the plan's directions closes of it.
+    pub fn closures(self) -> &'a [Closure] {
+        &self.state.closures
+    }
+
+    /// Of its cargo that is aboard on a leg.
+    pub fn aboard(self, leg: Leg) -> Tally {
+        let by_legs = self.state.tallies.get_or_init(|| {
+            let mut by_legs = BTreeMap::<Legs, Tally>::new();
+            for run in self.units.chunk_by(|a, b| a.lot == b.lot) {
+                *by_legs.entry(self.profiles[run[0].lot].legs).or_default() +=
+                    run.iter().map(|unit| Tally::of_unit(self, unit)).sum();
+            }
+            by_legs
+        });
+        by_legs.iter().filter(|(legs, _)| legs.includes(leg)).map(|(_, tally)| *tally).sum()
     }
 
     pub fn index(self) -> &'a Grid {
@@ -243,7 +274,9 @@ impl<'a> DeckView<'a> {
         let changed: UnitSet = changed_units(before.units, self.units).map(|pair| pair.into_left().id).collect();
         let fresh: Vec<_> = (0..self.units.len()).filter(|&unit| changed.contains(&self.units[unit].id)).collect();
         let pairs = pairs::find(self, fresh.iter().copied(), self.envelope_margin());
-        let kept = before.findings().iter().filter(|finding| !finding.units.iter().any(|id| changed.contains(id)));
+        let kept = before.findings().iter().filter(|finding| {
+            !finding.rule.judge().is_of_whole_deck() && !finding.units.iter().any(|id| changed.contains(id))
+        });
         (!pairs.some_left_off).then(|| self.measure(kept.cloned().collect(), fresh.into_iter(), &pairs.listed))
     }
 
@@ -260,6 +293,7 @@ impl<'a> DeckView<'a> {
         let mut found = Vec::new();
         for rule in Rule::all() {
             rule.judge().judge_units(self, &suspects, &mut found);
+            rule.judge().judge_deck(self, &mut found);
         }
         for &(a, b) in pairs {
             let finding = Rule::all().find_map(|rule| rule.judge().judge_pair(self.body(a), self.body(b)));

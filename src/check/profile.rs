@@ -1,3 +1,4 @@
+use super::Directed;
 use crate::geometry::{Frame, Placed, Pose, Shape};
 use crate::model::{Clearances, Legs, Lot, Plan};
 
@@ -15,6 +16,7 @@ pub struct Profile {
     pub slot_area: f64,
     pub deck_load: Option<f64>,
     pub axle_load: Option<f64>,
+    pub directed: Directed,
 }
 
 impl Profile {
@@ -32,6 +34,7 @@ impl Profile {
             slot_area,
             deck_load: lot.weight.map(|weight| weight / slot_area),
             axle_load: lot.axle_load,
+            directed: Directed::new(plan, lot),
         }
     }
 

@@ -19,6 +19,7 @@ pub enum Missing {
     /// By its place in the ship's list.
     OfRamp(usize, Fact),
     OfShip(Fact),
+    OfVoyage(Fact),
 }
 
 /// Something that a rule needs to be told.
@@ -37,6 +38,9 @@ pub enum Fact {
     Mouth,
     HeightLimit,
     WeightLimit,
+    StabilityTables,
+    Floor,
+    Segregation,
 }
 
 impl Fact {
@@ -55,13 +59,20 @@ impl Fact {
             Self::Mouth => "mouth",
             Self::HeightLimit => "height limit",
             Self::WeightLimit => "weight limit",
+            Self::StabilityTables => "stability tables",
+            Self::Floor => "floor height",
+            Self::Segregation => "check against the other dangerous goods aboard",
         }
     }
 }
 
 impl Missing {
     fn fact(self) -> Fact {
-        let (Self::OfLot(_, fact) | Self::OfDeck(_, fact) | Self::OfRamp(_, fact) | Self::OfShip(fact)) = self;
+        let (Self::OfLot(_, fact)
+        | Self::OfDeck(_, fact)
+        | Self::OfRamp(_, fact)
+        | Self::OfShip(fact)
+        | Self::OfVoyage(fact)) = self;
         fact
     }
 
@@ -72,6 +83,7 @@ impl Missing {
             Self::OfDeck(deck, _) => ("deck", &plan.ship.decks[deck].id),
             Self::OfRamp(ramp, _) => ("ramp", &plan.ship.ramps[ramp].id),
             Self::OfShip(_) => ("the", "ship"),
+            Self::OfVoyage(_) => ("the", "voyage"),
         }
     }
 }

@@ -3,10 +3,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use super::way::{self, Ways};
-use super::{Finding, Inspection, NotChecked, Rule};
-use crate::model::{DeckIndex, Plan, UnitSet};
+use super::way::Ways;
+use super::{Finding, Inspection, NotChecked, Rule, way};
+use crate::model::{DeckIndex, Plan};
 use crate::progress::{Cancelled, Progress};
 use crate::wording::counted;
 
@@ -123,10 +124,8 @@ impl Verdict {
 fn apply_waivers(plan: &Plan, findings: &mut [Arc<Finding>]) {
     let standing = plan.waivers.iter().filter(|waiver| plan.waiver_stands(waiver));
     let waivers: HashMap<_, _> = standing.map(|waiver| (&waiver.subject, waiver)).collect();
-    let first_units: UnitSet = waivers.keys().filter_map(|subject| subject.units.first().copied()).collect();
-    for finding in
-        findings.iter_mut().filter(|finding| finding.units.first().is_some_and(|id| first_units.contains(id)))
-    {
+    let first_units: FxHashSet<_> = waivers.keys().map(|subject| subject.units.first()).collect();
+    for finding in findings.iter_mut().filter(|finding| first_units.contains(&finding.units.first())) {
         if let Some(waiver) = waivers.get(&finding.subject(plan))
             && finding.rule.judge().is_waived_by(finding, waiver)
         {

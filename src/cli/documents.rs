@@ -25,7 +25,8 @@ pub(super) fn new(ship: &Path, output: &RonOutput, ports: &[String]) -> Ran {
         None => format::read(ship)?.into_ship(),
     };
     let ports = ports.iter().map(|id| Port::new(id.trim())).filter(|port| !port.id.is_empty());
-    let plan = Plan { ports: Arc::new(ports.collect()), ..Plan::new(ship) };
+    let mut plan = Plan { ports: Arc::new(ports.collect()), ..Plan::new(ship) };
+    samples::give_usual_stores(&mut plan);
     plan.validate().map_err(|fault| Failure::WrongCall(format!("--ports: {fault}")))?;
     output.write(&format::plan_text(&plan))?;
     say(format_args!("Wrote {}: an empty plan for {}.", output.output.display(), plan.ship.name));
@@ -38,7 +39,7 @@ pub(super) fn check(path: &Path, json: bool, report: Option<&Path>, paper: Paper
     let checked = Progress::unwatched(|progress| Checked::new(plan, today(), progress));
     let (plan, verdict) = (checked.plan(), checked.verdict());
     if json {
-        print(&verdict_json(plan, verdict))?
+        print(&verdict_json(&checked))?
     } else {
         print_lines(lines(plan, verdict))?
     }

@@ -5,27 +5,28 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
 use super::args::Fill;
-use super::{Outcome, Ran, find, print_lines};
+use super::{Failure, Outcome, Ran, find, print_lines};
 use crate::check::Inspection;
 use crate::fill::{StowOptions, stow_all};
 use crate::format;
+use crate::model::{DeckIndex, Place};
 use crate::progress::Progress;
 
 pub(super) fn fill(call: Fill) -> Ran {
     call.output.admit(Some(&call.plan))?;
     let plan = format::read_plan(&call.plan)?;
-    let decks = call
-        .decks
-        .iter()
-        .map(|id| find("deck", id, plan.ship.decks.iter().map(|deck| &deck.id)))
-        .collect::<Result<_, _>>()?;
+    let deck = |id: &String| {
+        let deck: DeckIndex = find("deck", id, plan.ship.decks.iter().map(|deck| &deck.id))?;
+        Ok::<_, Failure>(Place::deck(&plan.ship.decks[deck].id))
+    };
+    let places = call.decks.iter().map(deck).collect::<Result<_, _>>()?;
     let lots =
         call.lots.iter().map(|id| find("lot", id, plan.lots.iter().map(|lot| &lot.id))).collect::<Result<_, _>>()?;
-    let options = StowOptions { decks, lots, crosswise: call.crosswise, seed: call.seed, ..StowOptions::default() };
+    let options = StowOptions { places, lots, crosswise: call.crosswise, seed: call.seed, ..StowOptions::default() };
     let mut stowage =
         Progress::unwatched(|progress| shown(progress, || stow_all(&Inspection::new(plan), &options, progress)));
     stowage.plan.drop_lapsed_waivers();
-    stowage.plan.validate().map_err(|fault| super::Failure::Unwritable(fault.to_string()))?;
+    stowage.plan.validate().map_err(|fault| Failure::Unwritable(fault.to_string()))?;
     call.output.write(&format::plan_text(&stowage.plan))?;
     print_lines(stowage.left.iter().map(|left| left.describe(&stowage.plan)).chain([stowage.summary()]))?;
     Ok(if stowage.units_left() == 0 { Outcome::AllWell } else { Outcome::WorkRemains })

@@ -2,6 +2,7 @@
 //!
 //! A gesture shows its result as a draft, which is checked like any plan. Only [`Editor::edit`] changes the plan.
 
+mod area_tool;
 mod arrange;
 mod carry;
 mod clipboard;
@@ -20,6 +21,11 @@ mod stow_commands;
 
 use std::sync::Arc;
 
+use crate::check::{Finding, Inspection, Verdict};
+use crate::model::{Fault, Place, Plan};
+use crate::wording::counted;
+use history::History;
+
 pub use arrange::{Arrangement, Edge, Repeat};
 pub use carry::Carry;
 pub use fill_tool::{FillPreview, FillSettings, FillState, Scope};
@@ -30,11 +36,6 @@ pub use pointer::{Gesture, Pointer, Tool};
 pub use selection::Selection;
 pub use ship_tool::{Drawn, ShipState};
 pub use snap::Guide;
-
-use crate::check::{Finding, Inspection, Verdict};
-use crate::model::{Fault, Plan};
-use crate::wording::counted;
-use history::History;
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Aids {
@@ -72,6 +73,7 @@ pub struct Editor {
     blocked: Option<(Revision, Vec<Arc<Finding>>)>,
     fill: Option<FillState>,
     ship: ShipState,
+    marked: Option<Place>,
     pub aids: Aids,
 }
 
@@ -94,6 +96,7 @@ impl Editor {
             blocked: None,
             fill: None,
             ship: ShipState::default(),
+            marked: None,
             aids: Aids::default(),
         }
     }

@@ -35,6 +35,8 @@ pub enum Tool {
         settings: FillSettings,
     },
     Measure,
+    /// A drag marks an area, and a click a hold, to say what goes there.
+    Area,
     /// Edits the ship's parts, or draws a new one of some kind.
     Ship {
         draws: Option<Drawn>,
@@ -186,7 +188,7 @@ impl Editor {
                 self.pick_up(Grip::Handle, pointer, self.selection.units[0].deck)
             }
             (Tool::Select, _) => self.gesture = Gesture::Pressed { pointer, on: self.unit_at(pointer.at) },
-            (Tool::Panels { .. } | Tool::Fill { .. } | Tool::Ship { .. }, _) => {
+            (Tool::Panels { .. } | Tool::Fill { .. } | Tool::Ship { .. } | Tool::Area, _) => {
                 self.gesture = Gesture::Pressed { pointer, on: None }
             }
             (Tool::Measure, _) => {
@@ -241,6 +243,8 @@ impl Editor {
                 self.draw_rectangle(Pointer { at: from, ..pointer }, pointer)
             }
             (Gesture::Pressed { .. } | Gesture::Box { .. }, Tool::Fill { .. }) => self.commit_fill(),
+            (Gesture::Pressed { .. }, Tool::Area) => self.mark_place(pointer.at, pointer.at),
+            (Gesture::Box { from, to }, Tool::Area) => self.mark_place(from, to),
             (Gesture::Pressed { .. }, Tool::Panels { .. }) => self.set_panels(pointer.at, pointer.at),
             (Gesture::Box { from, to }, Tool::Panels { .. }) => self.set_panels(from, to),
             (Gesture::Pressed { on, .. }, _) => {

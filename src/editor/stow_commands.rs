@@ -148,8 +148,8 @@ impl Editor {
         self.select(stuck);
     }
 
-    pub fn accept_stowage(&mut self, started_at: Revision, stowage: &Stowage) -> bool {
-        let is_accepted = self.accept("Stow all", started_at, |plan| plan.clone_from(&stowage.plan));
+    pub fn accept_stowage(&mut self, name: &str, started_at: Revision, stowage: &Stowage) -> bool {
+        let is_accepted = self.accept(name, started_at, |plan| plan.clone_from(&stowage.plan));
         if is_accepted {
             self.report(stowage.summary());
         }

@@ -63,18 +63,30 @@ impl DriveLanes {
         matters: impl Fn(PortIndex) -> bool,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let plan = inspection.plan();
         let mut lanes = Self::none(inspection);
+        lanes.keep_for_cargo(inspection, ways, matters, progress)?;
+        Ok(lanes)
+    }
+
+    /// Adds those of [`Self::of_cargo`], along the lanes that it has where that can be done.
+    pub fn keep_for_cargo(
+        &mut self,
+        inspection: &Inspection,
+        ways: &Ways,
+        matters: impl Fn(PortIndex) -> bool,
+        progress: &Progress,
+    ) -> Result<(), Cancelled> {
+        let plan = inspection.plan();
         for port in plan.ports.keys().filter(|&port| matters(port)) {
             progress.go_on()?;
             let moves_here =
                 |unit: &&Unit| inspection.profiles()[unit.lot].legs.ports(plan.ports.len()).any(|own| own == port);
             let moving =
                 inspection.decks().map(|deck| (deck.deck, deck.units.iter().filter(moves_here).copied().collect()));
-            let tolls = lanes.tolls(inspection);
-            lanes.keep(inspection, port, &sparing_ways(inspection, ways, Some(port), &tolls, moving.collect()));
+            let tolls = self.tolls(inspection);
+            self.keep(inspection, port, &sparing_ways(inspection, ways, Some(port), &tolls, moving.collect()));
         }
-        Ok(lanes)
+        Ok(())
     }
 
     /// Ground is free of toll where it is a lane already, or has cargo.

@@ -13,4 +13,4 @@ pub use access::{Access, fill_lot, room_for};
 pub use clear::{CLEAR_REACH, Cleared, move_clear};
 use drive_lanes::DriveLanes;
 pub use room::{End, FillOptions, NoRoom, Room};
-pub use stow_all::{Aim, LeftBehind, StowOptions, Stowage, stow_all};
+pub use stow_all::{Aim, LeftBehind, StowOptions, Stowage, stow_all, without_strays};

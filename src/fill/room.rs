@@ -6,8 +6,8 @@ use super::lanes::Lanes;
 use super::pattern::Pattern;
 use crate::check::way::Stop;
 use crate::check::{DeckView, Forbidden, Profile, Rule};
-use crate::geometry::{Bounds, Ground, Pose, Region};
-use crate::model::{DeckIndex, Limit, Plan};
+use crate::geometry::{Bounds, Gaps, Ground, Pose, Region};
+use crate::model::{DeckIndex, Limit, Plan, PortIndex};
 
 /// In square metres. Less than this is left over from rounding, and is no ground.
 const SPECK: f64 = 1e-3;
@@ -44,6 +44,10 @@ pub enum NoRoom {
     Unreachable(Stop),
     /// There are legal places, but they are drive lanes or walled in.
     NoWay,
+    /// The direction, in words, that keeps it from room that is left.
+    Directed(String),
+    /// With it aboard, no ballast would make the ship stand up on leaving this port.
+    Unstable(PortIndex),
     Full,
 }
 
@@ -63,6 +67,10 @@ impl NoRoom {
                 format!("no free place that can take it has a way to the quay: {}", stop.describe(plan))
             }
             Self::NoWay => "no free place was found that has a way to the quay and blocks no other".into(),
+            Self::Directed(wish) => format!("a direction keeps it from the room that is left: {wish}"),
+            Self::Unstable(port) => {
+                format!("with it aboard, no ballast gives the least GM on leaving {}", plan.ports[*port].id)
+            }
             Self::Full => "no room is left with the required gaps".into(),
         }
     }
@@ -84,9 +92,20 @@ pub struct Room<'a> {
 impl<'a> Room<'a> {
     pub fn new(deck: DeckView<'a>, profile: &Profile) -> Self {
         let forbidden = Forbidden::new(deck, profile);
+        let mut boxed = profile.boxed();
+        // A direction may keep cargo apart from its own kind.
+        if let by @ 0.001.. = profile.directed.distance_from(&profile.directed, &deck.plan.directions) {
+            let Gaps { front, rear, left, right } = profile.clearances.cargo;
+            boxed.cargo_envelope = boxed.footprint.envelope(Gaps {
+                front: front.max(by),
+                rear: rear.max(by),
+                left: left.max(by),
+                right: right.max(by),
+            });
+        }
         Self {
             deck,
-            profile: profile.boxed(),
+            profile: boxed,
             barred: Ground::new(forbidden.barred_region()),
             forbidden,
             area: None,

@@ -117,11 +117,12 @@ fn plan(mut file: schema::Plan) -> Result<Plan, Fault> {
     let mut plan = Plan::new(ship(file.ship)?);
     plan.name = file.name;
     plan.revision = file.revision;
-    plan.ports = Arc::new(file.ports.into_iter().map(|port| Port { id: port.id, name: port.name }).collect());
+    plan.ports = Arc::new(file.ports.into_iter().map(port).collect());
     plan.heavy_gaps =
         file.clearances.heavy.take().map(|heavy| HeavyGaps { over: heavy.over, cargo: gaps(heavy.cargo) });
     plan.clearances = clearances(file.clearances).over(Clearances::default());
     plan.lots = Arc::new(all(file.lots, lot)?.into());
+    plan.directions = Arc::new(file.directions.into_iter().zip(1..).map(direction).collect::<Result<_, _>>()?);
     plan.validate()?;
     let without_units = plan.clone();
 
@@ -191,6 +192,7 @@ fn ship(file: schema::Ship) -> Result<Ship, Fault> {
         ramps: all(file.ramps, ramp)?,
         holds: file.holds.into_iter().map(|hold| Hold { id: hold.id, from: hold.from, to: hold.to }).collect(),
         frames: file.frames.map(|frames| Frames { origin: frames.origin, spacing: frames.spacing }),
+        stability: file.stability.map(stability),
     })
 }
 
@@ -273,14 +275,88 @@ fn lot(file: schema::Lot) -> Result<Lot, Fault> {
         count: file.count,
         load: file.load,
         discharge: file.discharge,
-        power: file.power.map(|power| match power {
-            schema::Power::Combustion => Power::Combustion,
-            schema::Power::Hybrid => Power::Hybrid,
-            schema::Power::Electric => Power::Electric,
-            schema::Power::Gas => Power::Gas,
-            schema::Power::Unpowered => Power::Unpowered,
-        }),
+        power: file.power.map(power),
         turning_radius: file.turning_radius,
+        vcg: file.vcg,
+        shipper: file.shipper,
+        kind: file.kind,
+        imdg: file.imdg,
+        un: file.un,
+        remarks: file.remarks,
         clearances: clearances(file.clearances),
+    })
+}
+
+fn power(file: schema::Power) -> Power {
+    match file {
+        schema::Power::Combustion => Power::Combustion,
+        schema::Power::Hybrid => Power::Hybrid,
+        schema::Power::Electric => Power::Electric,
+        schema::Power::Gas => Power::Gas,
+        schema::Power::Unpowered => Power::Unpowered,
+    }
+}
+
+fn mass(schema::Mass { weight, x, y, z }: schema::Mass) -> Mass {
+    Mass { weight, x, y, z }
+}
+
+fn port(file: schema::Port) -> Port {
+    Port { id: file.id, name: file.name, stores: file.stores.map(mass), free_surface: file.free_surface }
+}
+
+fn stability(file: schema::Stability) -> Stability {
+    let row = |schema::Hydrostatic { displacement, draught, km, least_gm, lcb, mct }| Hydrostatic {
+        displacement,
+        draught,
+        km,
+        least_gm,
+        lcb,
+        mct,
+    };
+    Stability {
+        lightship: mass(file.lightship),
+        hydrostatics: file.hydrostatics.into_iter().map(row).collect(),
+        tanks: file.tanks.into_iter().map(|schema::Tank { id, capacity, z }| Tank { id, capacity, z }).collect(),
+    }
+}
+
+fn selector(file: schema::Selector) -> Selector {
+    let powers = file.power.into_iter().map(|file| power(file).name());
+    let mut selector = Selector::of(Facet::Power, powers);
+    let lists = [
+        (Facet::Lot, file.lot),
+        (Facet::Load, file.load),
+        (Facet::Discharge, file.discharge),
+        (Facet::Shipper, file.shipper),
+        (Facet::Kind, file.kind),
+        (Facet::Imdg, file.imdg),
+    ];
+    for (facet, values) in lists {
+        values.into_iter().for_each(|value| selector.add(facet, value));
+    }
+    selector
+}
+
+fn direction((file, number): (schema::Direction, usize)) -> Result<Direction, Fault> {
+    let name = format!("direction number {number}");
+    let place = |schema::Place { deck, hold, outline }| {
+        Ok(Place {
+            deck,
+            hold,
+            outline: outline.map(|points| ring(points, format_args!("{name}, outline"))).transpose()?,
+        })
+    };
+    let apart = match (file.apart_from, file.by) {
+        (Some(from), Some(by)) => Some(Apart { from: selector(from), by }),
+        (None, None) => None,
+        _ => return Err(Cause::ApartByHowMuch.at(name)),
+    };
+    Ok(Direction {
+        cargo: selector(file.cargo),
+        only: all(file.only, place)?,
+        never: all(file.never, place)?,
+        apart,
+        reason: file.reason,
     })
 }

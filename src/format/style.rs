@@ -23,6 +23,11 @@ pub(super) fn one_line<S: Serializer>(value: &impl Serialize, serializer: S) -> 
     raw(&pretty(value, 0, "\n"), serializer)
 }
 
+pub(super) fn each_on_one_line<S: Serializer>(items: &[impl Serialize], serializer: S) -> Result<S::Ok, S::Error> {
+    let lines = items.iter().map(|item| RawValue::from_boxed_ron(pretty(item, 0, "\n").into()));
+    lines.collect::<Result<Vec<_>, _>>().map_err(S::Error::custom)?.serialize(serializer)
+}
+
 pub(super) fn indented_ship<S: Serializer>(ship: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
     raw(&pretty(ship, 4, "\n").replace('\n', "\n    "), serializer)
 }

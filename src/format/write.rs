@@ -19,9 +19,10 @@ pub fn plan_text(plan: &Plan) -> String {
         name: plan.name.clone(),
         revision: plan.revision.clone(),
         ship: ship(&plan.ship),
-        ports: plan.ports.iter().map(|port| schema::Port { id: port.id.clone(), name: port.name.clone() }).collect(),
+        ports: plan.ports.iter().map(port).collect(),
         clearances: schema::Clearances { heavy, ..clearances(plan.clearances.into()) },
         lots: plan.lots.iter().map(lot).collect(),
+        directions: plan.directions.iter().map(direction).collect(),
         next_id: plan.next_id,
         stow,
         waivers: plan.waivers.iter().map(waiver).collect(),
@@ -61,6 +62,7 @@ fn ship(ship: &Ship) -> schema::Ship {
             .map(|hold| schema::Hold { id: hold.id.clone(), from: hold.from, to: hold.to })
             .collect(),
         frames: ship.frames.map(|Frames { origin, spacing }| schema::Frames { origin, spacing }),
+        stability: ship.stability.as_ref().map(stability),
     }
 }
 
@@ -142,14 +144,14 @@ fn lot(lot: &Lot) -> schema::Lot {
         count: lot.count,
         load: lot.load.clone(),
         discharge: lot.discharge.clone(),
-        power: lot.power.map(|power| match power {
-            Power::Combustion => schema::Power::Combustion,
-            Power::Hybrid => schema::Power::Hybrid,
-            Power::Electric => schema::Power::Electric,
-            Power::Gas => schema::Power::Gas,
-            Power::Unpowered => schema::Power::Unpowered,
-        }),
+        power: lot.power.map(power),
         turning_radius: lot.turning_radius,
+        vcg: lot.vcg,
+        shipper: lot.shipper.clone(),
+        kind: lot.kind.clone(),
+        imdg: lot.imdg.clone(),
+        un: lot.un.clone(),
+        remarks: lot.remarks.clone(),
         clearances: clearances(lot.clearances),
         footprint: lot.footprint.as_ref().map(ring),
     }
@@ -183,5 +185,73 @@ fn waiver(waiver: &Waiver) -> schema::Waiver {
         blockers: waiver.blockers.as_ref().map(|ids| ids.iter().map(|id| id.0).collect()),
         no_way: waiver.no_way,
         reason: waiver.reason.clone(),
+    }
+}
+
+fn power(power: Power) -> schema::Power {
+    match power {
+        Power::Combustion => schema::Power::Combustion,
+        Power::Hybrid => schema::Power::Hybrid,
+        Power::Electric => schema::Power::Electric,
+        Power::Gas => schema::Power::Gas,
+        Power::Unpowered => schema::Power::Unpowered,
+    }
+}
+
+fn mass(Mass { weight, x, y, z }: Mass) -> schema::Mass {
+    schema::Mass { weight, x, y, z }
+}
+
+fn port(port: &Port) -> schema::Port {
+    schema::Port {
+        id: port.id.clone(),
+        name: port.name.clone(),
+        stores: port.stores.map(mass),
+        free_surface: port.free_surface,
+    }
+}
+
+fn stability(from: &Stability) -> schema::Stability {
+    let row = |&Hydrostatic { displacement, draught, km, least_gm, lcb, mct }| schema::Hydrostatic {
+        displacement,
+        draught,
+        km,
+        least_gm,
+        lcb,
+        mct,
+    };
+    schema::Stability {
+        lightship: mass(from.lightship),
+        hydrostatics: from.hydrostatics.iter().map(row).collect(),
+        tanks: from.tanks.iter().cloned().map(|Tank { id, capacity, z }| schema::Tank { id, capacity, z }).collect(),
+    }
+}
+
+fn selector(from: &Selector) -> schema::Selector {
+    let list = |facet| from.values(facet).cloned().collect();
+    schema::Selector {
+        lot: list(Facet::Lot),
+        load: list(Facet::Load),
+        discharge: list(Facet::Discharge),
+        power: Power::ALL.into_iter().filter(|own| from.lists(Facet::Power, own.name())).map(power).collect(),
+        shipper: list(Facet::Shipper),
+        kind: list(Facet::Kind),
+        imdg: list(Facet::Imdg),
+    }
+}
+
+fn direction(from: &Direction) -> schema::Direction {
+    let place = |own: &Place| schema::Place {
+        deck: own.deck.clone(),
+        hold: own.hold.clone(),
+        outline: own.outline.as_ref().map(ring),
+    };
+    schema::Direction {
+        cargo: selector(&from.cargo),
+        only: from.only.iter().map(place).collect(),
+        never: from.never.iter().map(place).collect(),
+        apart_from: from.apart.as_ref().map(|apart| selector(&apart.from)),
+        by: from.apart.as_ref().map(|apart| apart.by),
+        reason: from.reason.clone(),
     }
 }

@@ -2,8 +2,12 @@
 
 pub mod bookings;
 pub mod drawing;
+mod number;
+pub mod tables;
 mod units;
+mod value;
 
+pub use number::in_thousands;
 pub use units::{LengthUnit, Measure, WeightUnit};
 
 /// Readers of foreign formats may panic on a damaged file, which is bad input like any other.

@@ -1,15 +1,20 @@
+use super::{Facet, Mass};
 use crate::geometry::{Gaps, Ring, Shape};
-use crate::wording::{decimals, has_words, rounded};
+use crate::wording::{decimals, has_words, one_line, rounded};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Port {
     pub id: String,
     pub name: Option<String>,
+    /// All that is aboard on leaving but cargo and ballast. See [`super::Plan::stores_at`] for a port with none.
+    pub stores: Option<Mass>,
+    /// The moment of slack tanks, in t·m.
+    pub free_surface: Option<f64>,
 }
 
 impl Port {
     pub fn new(id: impl Into<String>) -> Self {
-        Self { id: id.into(), name: None }
+        Self { id: id.into(), ..Self::default() }
     }
 
     /// From ids with commas or semicolons between them, or else spaces.
@@ -50,6 +55,15 @@ pub struct Lot {
     pub power: Option<Power>,
     /// At the rear axle. 0 is tracks. See [`Self::radius`] for a lot with none.
     pub turning_radius: Option<f64>,
+    /// Its centre of gravity above its deck. See [`Self::centre_height`] for a lot with none.
+    pub vcg: Option<f64>,
+    pub shipper: Option<String>,
+    /// The carrier's own word for it, such as "Used" or "Static".
+    pub kind: Option<String>,
+    /// The class and the number of dangerous goods.
+    pub imdg: Option<String>,
+    pub un: Option<String>,
+    pub remarks: Option<String>,
     pub clearances: ClearanceOverrides,
     pub footprint: Option<Ring>,
 }
@@ -89,10 +103,30 @@ impl Lot {
         }
     }
 
-    /// Whether each word of a search is in its id, name or ports, in any case.
+    /// Whether each word of a search is in one of its fields, in any case.
     pub fn matches(&self, search: &str) -> bool {
-        let own = [Some(&self.id), self.name.as_ref(), self.load.as_ref(), self.discharge.as_ref()];
-        has_words(&own.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join(" "), search)
+        let goods = self.dangerous_goods().map(|goods| format!("dangerous goods {goods}"));
+        let facts = Facet::ALL.into_iter().map(|facet| facet.of(self));
+        let all: Vec<_> = facts.chain([&self.name, &self.remarks, &goods].map(Option::as_deref)).flatten().collect();
+        has_words(&all.join(" "), search)
+    }
+
+    /// "IMDG 3, UN 1263", or as much of that as is given.
+    pub fn dangerous_goods(&self) -> Option<String> {
+        let class = self.imdg.iter().map(|class| format!("IMDG {class}"));
+        let parts: Vec<_> = class.chain(self.un.iter().map(|number| format!("UN {number}"))).collect();
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+
+    /// "Alpha · Used · IMDG 3, UN 1263 · Keep dry".
+    pub fn facts_text(&self) -> String {
+        let facts = [self.shipper.clone(), self.kind.clone(), self.dangerous_goods(), self.remarks.clone()];
+        one_line(&facts.into_iter().flatten().collect::<Vec<_>>().join(" · "))
+    }
+
+    /// Its own `vcg`, or an estimate from its height.
+    pub fn centre_height(&self) -> Option<f64> {
+        self.vcg.or(self.height.map(|height| 0.4 * height))
     }
 
     /// "4.28 × 1.79 × 1.46 m, 1.3 t".

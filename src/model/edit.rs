@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Cause, DeckIndex, Fault, Lot, LotIndex, PerDeck, Placement, Plan, Port, Ship, Unit, UnitId, UnitSet};
+use super::{
+    Cause, DeckIndex, Facet, Fault, Lot, LotIndex, PerDeck, PerPort, Placement, Plan, Port, Ship, Unit, UnitId, UnitSet,
+};
 use crate::geometry::Pose;
 
 impl Plan {
@@ -83,7 +85,7 @@ impl Plan {
         self.lot_index(&lot.id).unwrap_or_else(|| self.add_lot(lot.clone()))
     }
 
-    /// Replaces a lot. Its waivers follow a renaming.
+    /// Replaces a lot. Its waivers and directions follow a renaming.
     pub fn set_lot(&mut self, index: LotIndex, lot: Lot) {
         let old = &self.lots[index].id;
         for id in Arc::make_mut(&mut self.waivers).iter_mut().filter_map(|waiver| waiver.subject.lot.as_mut()) {
@@ -91,6 +93,8 @@ impl Plan {
                 id.clone_from(&lot.id);
             }
         }
+        let old = old.to_lowercase();
+        self.rename_in_directions(Facet::Lot, |id| (id == old).then(|| lot.id.clone()));
         Arc::make_mut(&mut self.lots)[index] = lot;
     }
 
@@ -105,7 +109,8 @@ impl Plan {
         Ok(())
     }
 
-    /// Sets the rotation. Each port comes with the id that it had, if it is not new, so that lots and waivers follow a renaming.
+    /// Sets the rotation. Each port comes with the id that it had, if it is not new, so that all that names it follows a
+    /// renaming. The ship starts with the same stores, whichever port comes first.
     pub fn set_ports(&mut self, ports: Vec<(Option<String>, Port)>) -> Result<(), Fault> {
         for lot in Arc::make_mut(&mut self.lots) {
             for id in [&mut lot.load, &mut lot.discharge].into_iter().flatten() {
@@ -119,7 +124,18 @@ impl Plan {
                 id.clone_from(&port.id);
             }
         }
-        self.ports = Arc::new(ports.into_iter().map(|(_, port)| port).collect());
+        let new_name = |id: &str| {
+            let kept = ports.iter().find(|(old, _)| old.as_ref().is_some_and(|old| old.to_lowercase() == id));
+            kept.map(|(_, port)| port.id.clone())
+        };
+        self.rename_in_directions(Facet::Load, new_name);
+        self.rename_in_directions(Facet::Discharge, new_name);
+        let mut ports: PerPort<_> = ports.into_iter().map(|(_, port)| port).collect();
+        if let Some((first, was_first)) = ports.first_mut().zip(self.ports.first()) {
+            first.stores = first.stores.or(was_first.stores);
+            first.free_surface = first.free_surface.or(was_first.free_surface);
+        }
+        self.ports = Arc::new(ports);
         Ok(())
     }
 
@@ -152,6 +168,14 @@ impl Plan {
         let old = std::mem::replace(&mut ship.decks[deck].id, id.clone());
         let ends = ship.ramps.iter_mut().flat_map(|ramp| ramp.ends_mut()).map(|end| &mut end.deck);
         let waived = Arc::make_mut(&mut self.waivers).iter_mut().filter_map(|waiver| waiver.subject.deck.as_mut());
-        ends.chain(waived).filter(|named| **named == old).for_each(|named| named.clone_from(&id));
+        let rename = |named: &mut String| {
+            if *named == old {
+                named.clone_from(&id)
+            }
+        };
+        ends.chain(waived).for_each(rename);
+        self.reword_directions(|own| {
+            own.only.iter_mut().chain(&mut own.never).for_each(|place| rename(&mut place.deck))
+        });
     }
 }

@@ -60,12 +60,25 @@ pub enum Cause {
     NoReason,
     #[error("its port half must reach the centreline in one stretch")]
     HalvesApart,
+    #[error("it needs `only`, `never` or `apart_from`")]
+    DirectionSaysNothing,
+    #[error("`apart_from` and `by` go together")]
+    ApartByHowMuch,
+    #[error("the table needs at least two rows")]
+    TableTooShort,
+    #[error("displacement and draught must both be greater than in the row before")]
+    TableNotRising,
+    #[error("KM must be more than half the draught, and more than the least GM; are the columns in the right order?")]
+    MetacentreTooLow,
+    #[error("its weight must be more than 0, and less than the table's last displacement")]
+    LightshipOffTable,
 }
 
 /// What an id can name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Named {
     Deck,
+    Hold,
     Lot,
     Port,
     Position,
@@ -77,6 +90,7 @@ impl Display for Named {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         f.write_str(match self {
             Self::Deck => "deck",
+            Self::Hold => "hold",
             Self::Lot => "lot",
             Self::Port => "port",
             Self::Position => "position",
@@ -116,6 +130,7 @@ pub enum Dimension {
     Metres,
     Tonnes,
     TonnesASquareMetre,
+    TonneMetres,
     Degrees,
     None,
 }
@@ -126,6 +141,7 @@ impl Dimension {
             Self::Metres => "m",
             Self::Tonnes => "t",
             Self::TonnesASquareMetre => "t/m²",
+            Self::TonneMetres => "t·m",
             Self::Degrees => "°",
             Self::None => "",
         }
@@ -143,6 +159,12 @@ impl Quantity {
     pub const DECK_LOAD: Self = Self { least: 0.0, most: 100.0, unit: Dimension::TonnesASquareMetre };
     pub const AXLE_LOAD: Self = Self { least: 0.0, most: 1_000.0, unit: Dimension::Tonnes };
     pub const FRAME_SPACING: Self = Self { least: 0.1, most: 10.0, unit: Dimension::Metres };
+    pub const DISTANCE: Self = Self { least: 0.0, most: 500.0, unit: Dimension::Metres };
+    pub const DRAUGHT: Self = Self { least: 0.1, most: 30.0, unit: Dimension::Metres };
+    pub const SHIP_WEIGHT: Self = Self { least: 0.0, most: 300_000.0, unit: Dimension::Tonnes };
+    pub const DISPLACEMENT: Self = Self { least: 100.0, ..Self::SHIP_WEIGHT };
+    pub const MCT: Self = Self { least: 1.0, most: 10_000.0, unit: Dimension::TonneMetres };
+    pub const FREE_SURFACE: Self = Self { least: 0.0, most: 1e6, unit: Dimension::TonneMetres };
     pub const HEADING: Self = Self { least: f64::MIN, most: f64::MAX, unit: Dimension::Degrees };
     pub const EXCESS: Self = Self { least: 0.0, most: 1e12, unit: Dimension::None };
 
@@ -169,6 +191,11 @@ impl Limit {
     pub const LOTS: Self = Self { most: 50_000, name: "50,000 lots" };
     pub const DECKS: Self = Self { most: 500, name: "500 decks" };
     pub const RING_POINTS: Self = Self { most: crate::geometry::Ring::MAX_POINTS, name: "100,000 points a ring" };
+    pub const DIRECTIONS: Self = Self { most: 200, name: "200 directions" };
+    pub const PLACES: Self = Self { most: 500, name: "500 places a list" };
+    pub const CHOICES: Self = Self { most: 50_000, name: "50,000 values a list" };
+    pub const HYDROSTATICS: Self = Self { most: 2_000, name: "2,000 rows of hydrostatics" };
+    pub const TANKS: Self = Self { most: 200, name: "200 tanks" };
     pub const PORTS: Self = Self { most: 200, name: "200 ports" };
 
     pub fn admit(self, count: usize) -> Result<(), Cause> {

@@ -31,6 +31,7 @@ impl<'a> Likeness<'a> {
         let lot = &plan.lots[index];
         let legs = plan.legs(lot);
         match lot.count {
+            _ if lot.dangerous_goods().is_some() => Self::Itself(index),
             Some(0..=1) if lot.is_car() => Self::SingleCars { legs, power: lot.power },
             Some(0..SMALL_LOT) => {
                 let figures = [Some(lot.length), Some(lot.width), lot.height, lot.weight];

@@ -1,6 +1,7 @@
 //! Ship, cargo, voyage and stow, and the edits that can be made to them.
 
 mod cargo;
+mod direction;
 mod edit;
 mod fault;
 mod index;
@@ -10,11 +11,14 @@ mod part;
 mod patch;
 mod plan;
 mod ramp;
+mod selector;
 mod ship;
+mod stability;
 mod validate;
 mod waiver;
 
 pub use cargo::{ClearanceOverrides, Clearances, HeavyGaps, Lot, Port, Power};
+pub use direction::{Apart, Direction, Place};
 pub use fault::{Cause, Dimension, Fault, Limit, Named, Number, Quantity};
 pub use index::{CargoGroup, DeckIndex, Leg, Legs, LotIndex, PanelIndex, PerDeck, PerLeg, PerLot, PerPort, PortIndex};
 pub use likeness::LikeCargo;
@@ -23,7 +27,9 @@ pub use part::{Part, PartKind, PillarRow};
 pub use patch::Patch;
 pub use plan::{Placement, Plan, Unit, UnitId, UnitSet, changed_units};
 pub use ramp::{Mouth, Ramp, RampEnd};
+pub use selector::{Facet, Selector};
 pub use ship::{Deck, Frames, Hold, Limits, Obstacle, Ship, Zone};
+pub use stability::{Hydrostatic, Mass, Stability, Tank};
 pub use waiver::{Subject, Waiver};
 
 /// The first of `stem`1, `stem`2 and so on that is not taken.

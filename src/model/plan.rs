@@ -3,7 +3,8 @@ use std::sync::Arc;
 use itertools::{EitherOrBoth, Itertools};
 
 use super::{
-    Clearances, DeckIndex, HeavyGaps, Leg, Legs, Lot, LotIndex, PerDeck, PerLot, PerPort, Port, PortIndex, Ship, Waiver,
+    Clearances, DeckIndex, Direction, HeavyGaps, Leg, Legs, Lot, LotIndex, PerDeck, PerLot, PerPort, Port, PortIndex,
+    Ship, Waiver,
 };
 use crate::geometry::Pose;
 
@@ -62,6 +63,7 @@ pub struct Plan {
     pub clearances: Clearances,
     pub heavy_gaps: Option<HeavyGaps>,
     pub lots: Arc<PerLot<Lot>>,
+    pub directions: Arc<Vec<Direction>>,
     pub next_id: u64,
     /// For each of the ship's decks, its units in order of id.
     pub stow: PerDeck<Arc<Vec<Unit>>>,
@@ -79,6 +81,7 @@ impl Plan {
             clearances: Clearances::default(),
             heavy_gaps: Some(HeavyGaps::default()),
             lots: Arc::default(),
+            directions: Arc::default(),
             next_id: 1,
             waivers: Arc::default(),
         }
@@ -161,10 +164,11 @@ impl Plan {
         placed
     }
 
-    /// Whether lots, ports and gaps are the very same, which is quicker to tell than whether they are equal.
+    /// Whether lots, ports, directions and gaps are the very same, which is quicker to tell than whether they are equal.
     pub fn shares_cargo_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.lots, &other.lots)
             && Arc::ptr_eq(&self.ports, &other.ports)
+            && Arc::ptr_eq(&self.directions, &other.directions)
             && self.clearances == other.clearances
             && self.heavy_gaps == other.heavy_gaps
     }

@@ -1,4 +1,4 @@
-use super::{DeckIndex, Panel, PerDeck, Ramp};
+use super::{DeckIndex, Panel, PerDeck, Ramp, Stability};
 use crate::geometry::{Region, Ring};
 use crate::wording::{counted, tenths};
 
@@ -11,6 +11,7 @@ pub struct Ship {
     pub ramps: Vec<Ramp>,
     pub holds: Vec<Hold>,
     pub frames: Option<Frames>,
+    pub stability: Option<Stability>,
 }
 
 /// One level of the ship, with all that is fixed to it.

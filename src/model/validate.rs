@@ -4,19 +4,26 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
-use super::{Cause, ClearanceOverrides, Deck, Fault, Limit, Limits, Lot, Named, Plan, Quantity, Ship, Unit, UnitId};
+use super::{
+    Cause, ClearanceOverrides, Deck, Fault, Limit, Limits, Lot, Named, Plan, Quantity, Ship, Stability, Unit, UnitId,
+};
 use crate::geometry::{Bounds, Point, Side, point};
 
-type Checked = Result<(), Fault>;
+pub(super) type Checked = Result<(), Fault>;
 
-fn figure(place: impl Display, field: impl Display, quantity: Quantity, value: impl Into<Option<f64>>) -> Checked {
+pub(super) fn figure(
+    place: impl Display,
+    field: impl Display,
+    quantity: Quantity,
+    value: impl Into<Option<f64>>,
+) -> Checked {
     match value.into().map(|value| quantity.admit(value)) {
         Some(Err(cause)) => Err(cause.at(format_args!("{place}, {field}"))),
         _ => Ok(()),
     }
 }
 
-fn unique<'a>(kind: impl Display, ids: impl IntoIterator<Item = &'a String>) -> Checked {
+pub(super) fn unique<'a>(kind: impl Display, ids: impl IntoIterator<Item = &'a String>) -> Checked {
     let mut seen = HashSet::new();
     for (index, id) in ids.into_iter().enumerate() {
         if id.trim().is_empty() {
@@ -111,6 +118,7 @@ impl Ship {
                 return Err(Cause::HoldBackwards.at(place));
             }
         }
+        self.stability.iter().try_for_each(Stability::validate)?;
         figure("frames", "origin", Quantity::COORDINATE, self.frames.map(|frames| frames.origin))?;
         figure("frames", "spacing", Quantity::FRAME_SPACING, self.frames.map(|frames| frames.spacing))
     }
@@ -130,6 +138,10 @@ impl Plan {
             Limit::PORTS.admit(self.ports.len()).map_err(|cause| cause.at("ports"))?;
             Limit::LOTS.admit(self.lots.len()).map_err(|cause| cause.at("lots"))?;
             unique("port", self.ports.iter().map(|port| &port.id))?;
+            for port in self.ports.iter() {
+                port.stores.iter().try_for_each(|stores| stores.validate(format_args!("port {}, stores", port.id)))?;
+                figure(format_args!("port {}", port.id), "free_surface", Quantity::FREE_SURFACE, port.free_surface)?;
+            }
             clearances("clearances", self.clearances.into())?;
             if let Some(heavy) = self.heavy_gaps {
                 figure("clearances, heavy", "over", Quantity::WEIGHT, heavy.over)?;
@@ -137,6 +149,12 @@ impl Plan {
             }
             unique("lot", self.lots.iter().map(|lot| &lot.id))?;
             self.lots.iter().try_for_each(|lot| self.validate_lot(lot))?;
+        }
+        Limit::DIRECTIONS.admit(self.directions.len()).map_err(|cause| cause.at("directions"))?;
+        if !Arc::ptr_eq(&self.ship, &valid.ship) || !Arc::ptr_eq(&self.directions, &valid.directions) {
+            for (direction, number) in self.directions.iter().zip(1..) {
+                direction.validate(&self.ship).map_err(|cause| cause.at(format_args!("direction number {number}")))?;
+            }
         }
         Limit::UNITS.admit(self.unit_count()).map_err(|cause| cause.at("stow"))?;
         for (deck, units) in self.stow.iter_enumerated() {
@@ -162,6 +180,7 @@ impl Plan {
         figure(place, "weight", Quantity::WEIGHT, lot.weight)?;
         figure(place, "axle_load", Quantity::AXLE_LOAD, lot.axle_load)?;
         figure(place, "turning_radius", Quantity::TURNING_RADIUS, lot.turning_radius)?;
+        figure(place, "vcg", Quantity::CLEAR_SIZE, lot.vcg)?;
         clearances(format_args!("{place}, clearances"), lot.clearances)?;
 
         let room = Bounds::centred(Point::ZERO, point(lot.length, lot.width)).grown(0.001);

@@ -18,6 +18,8 @@ pub(super) const KEEP_CLEAR: Fill = Fill { colour: WHITE, hatch: Some((Hatch::Ri
 pub(super) const STOWED_PANEL: Fill = Fill { colour: [0xdd, 0xe1, 0xe5], hatch: None };
 pub(super) const LANDING: Pen = Pen::dashed(INK, 0.25);
 pub(super) const MOUTH: Fill = Fill { colour: [0x11, 0x6b, 0x4c], hatch: None };
+pub(super) const KEPT_FREE: Fill = Fill { colour: WHITE, hatch: Some((Hatch::Dots, PALE)) };
+pub(super) const DANGEROUS: Colour = [0xff, 0x8c, 0x1a];
 const OFFENDING: Fill = Fill { colour: [0xff, 0xc9, 0xcd], hatch: Some((Hatch::Crossed, RED)) };
 const MOST_PART_LABELS: usize = 500;
 const SMALL_LABEL: Font = Font::plain(1.8);
@@ -78,6 +80,7 @@ impl<'a> DeckPicture<'a> {
             (Surface::StowedPanel, Layer::Panels, Some(STOWED_PANEL), panel_pen),
             (Surface::Limited, Layer::Zones, None, zone_pen),
             (Surface::KeepClear, Layer::Zones, Some(KEEP_CLEAR), zone_pen),
+            (Surface::KeptFree, Layer::Zones, Some(KEPT_FREE), Some(Pen::dashed(GREY, 0.2))),
             (Surface::Plating, Layer::Deck, None, Some(Pen::solid(INK, 0.3))),
             (Surface::Obstacle, Layer::Obstacles, Some(STRUCTURE), None),
         ] {
@@ -120,9 +123,23 @@ impl<'a> DeckPicture<'a> {
         sheet.shape(Layer::Electric, bolts, Some(WHITE.into()), Some(Pen::solid(INK, 0.1)));
     }
 
+    /// A diamond with its class on each of some units that carries them, large enough to be seen at any scale.
+    pub fn dangerous_goods(&mut self, sheet: &mut Sheet, units: impl Iterator<Item = usize>) {
+        let size = (1.3 * self.scale).clamp(1.9, 3.0);
+        for unit in units.map(|unit| &self.deck.units[unit]) {
+            let lot = &self.deck.plan.lots[unit.lot];
+            if lot.dangerous_goods().is_some() {
+                let at = self.on_sheet(unit.pose.at);
+                diamond(sheet, at, size, lot.imdg.as_deref().unwrap_or("!"));
+                self.labels.keep_clear(Bounds::near(at, size));
+            }
+        }
+    }
+
     pub fn name_ramps_and_zones(&mut self, sheet: &mut Sheet) {
         self.name_parts(sheet, 1, |name| match name {
             PartName::Landing(places) => Some(PartName::destinations(places)),
+            PartName::KeptFree(reason) => Some(PartName::kept_free(reason.as_deref())),
             PartName::Zone { clear_height, .. } => clear_height.map(metres),
             _ => None,
         });
@@ -191,4 +208,12 @@ impl<'a> DeckPicture<'a> {
         let regions = self.paths(findings.map(|finding| finding.region.clone()));
         sheet.shape(Layer::Findings, regions, Some(OFFENDING), Some(Pen::solid(RED, 0.15)));
     }
+}
+
+/// The mark of dangerous goods, `size` from its centre to a corner.
+pub(super) fn diamond(sheet: &mut Sheet, at: Point, size: f64, class: &str) {
+    let corners = [Point::X, Point::Y, Point::NEG_X, Point::NEG_Y].map(|corner| at + corner * size);
+    sheet.shape(Layer::Dangerous, vec![corners.to_vec()], Some(DANGEROUS.into()), Some(Pen::solid(INK, 0.2)));
+    let font = Font::bold(size * 0.85);
+    sheet.text(Layer::Dangerous, at - point(0.0, font.line_height() / 2.0), 0.5, &font.elide(class, 1.8 * size), font);
 }

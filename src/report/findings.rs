@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::json::Numbers;
 use super::table::row;
-use super::{Cell, Checked, Table, gaps};
+use super::{Cell, Checked, Table, cargo_facts, gaps};
 use crate::check::{Finding, Missing, NotChecked, Rule, Verdict};
 use crate::model::{DeckIndex, Plan};
 
@@ -164,14 +164,23 @@ pub(super) fn caveat(verdict: &Verdict) -> Option<&'static str> {
     verdict.pairs_left_off.then_some(Verdict::PAIRS_LEFT_OFF)
 }
 
-pub(super) fn for_reading(checked: &Checked) -> [Table; 5] {
-    [counts(checked), list(checked), waivers(checked), not_checked(checked), gaps::table(checked.plan())]
+pub(super) fn for_reading(checked: &Checked) -> Vec<Table> {
+    let directions = Some(cargo_facts::directions(checked.plan())).filter(|table| !table.rows.is_empty());
+    let always = [counts(checked), list(checked), waivers(checked), not_checked(checked), gaps::table(checked.plan())];
+    always.into_iter().chain(directions).collect()
 }
 
 pub(super) fn workbook(checked: &Checked) -> Vec<Table> {
     let lines = [Some(checked.verdict.headline()), Some(provenance(checked)), caveat(&checked.verdict).map(Into::into)];
     let verdict = Table { title: "Verdict".into(), notes: lines.into_iter().flatten().collect(), ..counts(checked) };
-    vec![verdict, figures(checked), gaps::table(checked.plan()), waivers(checked), not_checked(checked)]
+    vec![
+        verdict,
+        figures(checked),
+        gaps::table(checked.plan()),
+        waivers(checked),
+        not_checked(checked),
+        cargo_facts::directions(checked.plan()),
+    ]
 }
 
 /// The whole report as one table, whose first column says what each row is.
@@ -193,6 +202,7 @@ pub(super) fn flat(checked: &Checked) -> Table {
     }
     rows.extend(findings.rows.iter().map(|cells| [row!["finding"], cells.clone()].concat()));
     rows.extend(gaps::used(plan).iter().map(|gaps| line("gaps", None, None, gaps.sentence())));
+    rows.extend(plan.directions.iter().map(|direction| line("direction", None, None, direction.describe())));
     rows.extend(checked.verdict.not_checked.iter().map(|unchecked| {
         line("not_checked", None, None, format!("{}: {}", unchecked.rule.key(), unchecked.reason(plan)))
     }));

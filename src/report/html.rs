@@ -48,7 +48,7 @@ pub(super) fn report(checked: &Checked, progress: &Progress) -> Result<String, E
         headline: checked.verdict.headline(),
         is_clear: checked.verdict.is_clear(),
         caveat: findings::caveat(&checked.verdict),
-        tables: findings::for_reading(checked).into(),
+        tables: findings::for_reading(checked),
         decks: decks.collect(),
         close_ups,
     };

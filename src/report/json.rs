@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::Checked;
 use crate::check::way::{Drive, Route};
-use crate::check::{Figures, Finding, Rule, Verdict};
+use crate::check::{Departure, Figures, Finding, Rule, departures};
 use crate::geometry::{Gaps, Pose, Side};
-use crate::model::{ClearanceOverrides, Clearances, Plan};
-use crate::wording::rounded;
+use crate::model::{ClearanceOverrides, Clearances, Direction, Plan};
+use crate::wording::{rounded, rounded_sum};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -21,6 +22,8 @@ struct Report<'a> {
     not_checked: Vec<Value>,
     clearances: Value,
     lot_clearances: BTreeMap<&'a str, Value>,
+    departures: Vec<Value>,
+    directions: Vec<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -73,6 +76,9 @@ pub(super) struct Numbers {
     pub limit: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     blockers: Option<Vec<u64>>,
+    /// Its number in the plan, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    direction: Option<usize>,
 }
 
 /// Counts of units are among these figures, and should not read 600.0.
@@ -97,12 +103,16 @@ impl Numbers {
             Figures::Blocked(blockage) => {
                 Self { blockers: Some(blockage.blockers.iter().map(|id| id.0).collect()), ..none }
             }
-            &Figures::Limit { actual, limit } => Self { actual: figure(actual), limit: figure(limit), ..none },
+            Figures::Direction(index) => Self { direction: Some(index + 1), ..none },
+            &Figures::Limit { actual, limit } | &Figures::Stability { actual, limit, .. } => {
+                Self { actual: figure(actual), limit: figure(limit), ..none }
+            }
         }
     }
 }
 
-pub fn verdict_json(plan: &Plan, verdict: &Verdict) -> String {
+pub fn verdict_json(checked: &Checked) -> String {
+    let (plan, verdict) = (checked.plan(), checked.verdict());
     let deck_id = |finding: &Finding| finding.deck.map(|deck| plan.ship.decks[deck].id.as_str());
     let mut counts = Counts::default();
     for finding in verdict.open() {
@@ -142,9 +152,39 @@ pub fn verdict_json(plan: &Plan, verdict: &Verdict) -> String {
         pairs_left_off: verdict.pairs_left_off,
         not_checked: not_checked.collect(),
         clearances: of_plan,
+        departures: departures(&checked.inspection).iter().map(|own| departure(plan, own)).collect(),
+        directions: plan.directions.iter().map(Direction::describe).collect(),
         lot_clearances: with_own_gaps.map(|lot| (lot.id.as_str(), clearances(plan.clearances_of(lot)))).collect(),
     };
     serde_json::to_string_pretty(&report).expect("the report is plain data") + "\n"
+}
+
+fn departure(plan: &Plan, Departure { port, cargo, estimate }: &Departure) -> Value {
+    let (centres, figure) = (cargo.centres(), |value: f64| rounded_sum(value, 3));
+    let mut entry = json!({
+        "port": plan.ports[*port].id,
+        "units": cargo.units,
+        "weight": figure(cargo.tonnes),
+        "lcg": centres.map(|centres| figure(centres.longitudinal)),
+        "tcg": centres.map(|centres| figure(centres.transverse)),
+        "vcg": centres.and_then(|centres| centres.vertical).map(figure),
+    });
+    if let Some(own) = estimate {
+        entry["ballast"] = json!(own.ballast.ceil() as u64);
+        let always = [
+            ("displacement", own.displacement),
+            ("draught", own.draught),
+            ("kg", own.kg),
+            ("gm", own.gm),
+            ("least_gm", own.least_gm),
+        ];
+        for (key, value) in
+            always.map(|(key, value)| (key, Some(value))).into_iter().chain([("list", own.list), ("trim", own.trim)])
+        {
+            entry[key] = json!(value.map(figure));
+        }
+    }
+    entry
 }
 
 fn sides(gaps: Gaps) -> BTreeMap<&'static str, f64> {

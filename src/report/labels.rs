@@ -16,6 +16,10 @@ impl Labels {
         Self { frame, taken: Vec::new() }
     }
 
+    pub fn keep_clear(&mut self, area: Bounds) {
+        self.taken.push(area);
+    }
+
     pub fn size(lines: &[String], font: Font) -> Point {
         let width = lines.iter().map(|line| font.width(line)).fold(0.0, f64::max);
         point(width, font.line_height() * lines.len() as f64) + 2.0 * PADDING

@@ -3,6 +3,7 @@
 //! Figures are laid out once as [`Table`]s and pictures once as sheets; each file format only renders those.
 
 mod block_labels;
+pub mod cargo_facts;
 mod csv;
 mod deck_picture;
 mod dxf;
@@ -20,6 +21,7 @@ mod stow_sheets;
 mod svg;
 mod table;
 pub mod totals;
+pub mod weights;
 mod xlsx;
 
 use std::path::Path;
@@ -179,7 +181,7 @@ impl Checked {
             ReportFormat::Pdf => print::pdf(&self.report_sheets(paper), self.plan().title(), progress)?,
             ReportFormat::Xlsx => xlsx::workbook(&findings::workbook(self), progress)?.into(),
             ReportFormat::Csv => csv::text(&findings::flat(self))?.into(),
-            ReportFormat::Json => verdict_json(self.plan(), &self.verdict).into(),
+            ReportFormat::Json => verdict_json(self).into(),
         })
     }
 

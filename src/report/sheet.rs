@@ -25,6 +25,7 @@ pub(super) enum Layer {
     Cargo(String),
     Headings,
     Electric,
+    Dangerous,
     Findings,
     Labels,
     Sheet,

@@ -6,10 +6,11 @@ use super::deck_picture::{BOLT, DeckPicture, KEEP_CLEAR, LANDING, MOUTH, STOWED_
 use super::page::{Flow, MARGIN, add_footers};
 use super::sheet::{Fill, Font, GREY, INK, Layer, Pen, RED, Sheet, WHITE};
 use super::table::row;
-use super::{Cell, Checked, Paper, Table, block_labels, findings, totals};
+use super::{Cell, Checked, Paper, Table, block_labels, cargo_facts, findings, totals};
+use crate::check::Tally;
 use crate::geometry::{Bounds, Point, point};
 use crate::model::{DeckIndex, Leg, Lot, LotIndex, PerDeck};
-use crate::summary::{self, Block, Class, ColourBy, Legend, Tally};
+use crate::summary::{self, Block, Class, ColourBy, Legend};
 use crate::wording::{counted, one_line};
 
 const MOST_LEGEND_ENTRIES: usize = 20;
@@ -116,6 +117,14 @@ impl<'a> StowPlan<'a> {
         flow.table(&totals::voyage(&self.checked.inspection, self.leg));
         flow.table(&totals::decks_in_brief(&self.checked.inspection, self.leg));
         flow.table(&totals::electric(&self.checked.inspection, self.leg));
+        for table in [
+            cargo_facts::dangerous_goods(&self.checked.inspection, self.leg),
+            cargo_facts::directions(self.checked.plan()),
+        ] {
+            if !table.rows.is_empty() {
+                flow.table(&table);
+            }
+        }
         flow.sheets
     }
 
@@ -169,6 +178,7 @@ impl<'a> StowPlan<'a> {
             (cargo_fill(&self.legend, self.legend.of_lot[lot]), &self.legend.entry(lot).name)
         });
         picture.landings(sheet);
+        picture.dangerous_goods(sheet, self.blocks[deck].iter().flat_map(|block| block.units.iter().copied()));
         picture.name_ramps_and_zones(sheet);
         picture
     }
@@ -259,7 +269,8 @@ impl<'a> StowPlan<'a> {
         let used = self.blocks.iter().flatten().map(|block| self.legend.of_lot[block.lots[0]]).sorted().dedup();
         for entry in used.take(MOST_LEGEND_ENTRIES) {
             let name = &self.legend.entries[entry].name;
-            let port = if let Class::Port(id) = &self.legend.entries[entry].class { plan.port_index(id) } else { None };
+            let port =
+                if let Class::Named(id) = &self.legend.entries[entry].class { plan.port_index(id) } else { None };
             let long_name = port.and_then(|port| plan.ports[port].name.as_deref()).unwrap_or_default();
             key(flow, &format!("{name} {long_name}"), Some(cargo_fill(&self.legend, entry)), outline);
         }

@@ -1,27 +1,28 @@
 //! The unit list and the totals, as tables. The window shows these very tables.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::table::row;
-use super::{Cell, Table};
-use crate::check::Inspection;
-use crate::fill::NoRoom;
-use crate::fill::Stowage;
-use crate::model::{Leg, Legs, LotIndex, PerDeck, Placement, Plan, Port, PortIndex};
-use crate::summary::{self, LotTotal, Tally};
+use super::{Cell, Table, cargo_facts, weights};
+use crate::check::{Inspection, Tally};
+use crate::fill::{NoRoom, Stowage};
+use crate::model::{Leg, Legs, LotIndex, PerDeck, Placement, Plan, Port, PortIndex, Power};
+use crate::summary::{self, LotTotal};
 use crate::wording::{counted, sentence};
-use std::collections::HashMap;
-
-const AXES: &str = "x and LCG are metres forward of the stern; y and TCG metres to port of the centreline; \
-                    VCG metres above the keel. Headings are degrees counter-clockwise from the bow.";
 
 pub(super) fn workbook(inspection: &Inspection, leg: Option<Leg>) -> Vec<Table> {
     vec![
         unit_list(inspection, leg),
-        weights(inspection),
+        weights::by_deck(inspection),
         electric(inspection, leg),
         lots(inspection),
         voyage(inspection, leg),
+        weights::by_hold(inspection),
+        weights::stability(inspection),
+        cargo_facts::dangerous_goods(inspection, leg),
+        cargo_facts::directions(inspection.plan()),
     ]
 }
 
@@ -48,50 +49,16 @@ pub fn unit_list(inspection: &Inspection, leg: Option<Leg>) -> Table {
             Cell::number(lot.weight, 3),
             lot.power.map(|power| power.name()),
             if unit.pose.is_crosswise() { "yes" } else { "no" },
+            lot.shipper.as_ref(),
+            lot.kind.as_ref(),
+            lot.imdg.as_ref(),
+            lot.un.as_ref(),
+            lot.remarks.as_ref(),
         ]
     });
     let columns = "Unit,Lot,Name,Load port,Discharge port,Deck,Hold,Frame,x (m),y (m),Heading (deg),\
-                   Length (m),Width (m),Height (m),Weight (t),Power,Crosswise";
+                   Length (m),Width (m),Height (m),Weight (t),Power,Crosswise,Shipper,Kind,IMDG class,UN number,Remarks";
     Table::new("Units", columns.split(','), rows)
-}
-
-const TALLY_COLUMNS: [&str; 8] =
-    ["Units", "Tonnes", "Area (m²)", "CEU", "LCG (m)", "TCG (m)", "VCG (m), estimate", "Units without weight"];
-
-fn tally_cells(tally: &Tally) -> Vec<Cell> {
-    let centres = tally.centres();
-    row![
-        tally.units,
-        Cell::number(tally.tonnes, 1),
-        Cell::number(tally.area, 0),
-        Cell::number(tally.ceu, 0),
-        Cell::number(centres.map(|centres| centres.longitudinal), 2),
-        Cell::number(centres.map(|centres| centres.transverse), 2),
-        Cell::number(centres.and_then(|centres| centres.vertical), 2),
-        (tally.unweighed > 0).then_some(tally.unweighed),
-    ]
-}
-
-fn tally_table(title: &str, heads: &[&str], rows: Vec<Vec<Cell>>) -> Table {
-    let mut table = Table::new(title, heads.iter().copied().chain(TALLY_COLUMNS), rows);
-    if table.rows.iter().any(|row| row.last() != Some(&Cell::Empty)) {
-        table = table.with_note("Tonnes and centres leave out the units without a weight, so they are estimates.");
-    }
-    table.with_note(AXES).with_note(Tally::VERTICAL_NOTE)
-}
-
-/// A row for each deck, top first, and a last one for the ship.
-fn deck_rows(inspection: &Inspection, leg: Option<Leg>) -> Vec<Vec<Cell>> {
-    let (ship, tallies) = (&inspection.plan().ship, summary::by_deck(inspection, leg));
-    let decks = ship.decks_from_top().into_iter().map(|deck| (ship.decks[deck].id.as_str(), tallies[deck]));
-    let all = decks.chain([("All decks", tallies.iter().copied().sum())]);
-    all.map(|(name, tally)| [row![name], tally_cells(&tally)].concat()).collect()
-}
-
-pub fn decks(inspection: &Inspection, leg: Option<Leg>) -> Table {
-    let mut table = tally_table("Decks", &["Deck"], deck_rows(inspection, leg));
-    table.total = table.rows.pop();
-    table
 }
 
 /// The few columns that fit beside a drawing.
@@ -108,33 +75,9 @@ pub(super) fn decks_in_brief(inspection: &Inspection, leg: Option<Leg>) -> Table
     }
 }
 
-/// The arrival at the first port counts only if there is cargo aboard for it.
-fn legs(inspection: &Inspection) -> impl Iterator<Item = Leg> {
-    let plan = inspection.plan();
-    let arrives_loaded =
-        plan.units().any(|placement| inspection.profiles()[placement.unit.lot].legs.first == Leg::FIRST);
-    plan.all_legs().iter().skip(usize::from(!arrives_loaded && !plan.ports.is_empty()))
-}
-
-pub fn departures(inspection: &Inspection) -> Table {
-    let row = |leg| {
-        let tally = summary::by_deck(inspection, Some(leg)).into_iter().sum();
-        [row![inspection.plan().leg_name(leg)], tally_cells(&tally)].concat()
-    };
-    tally_table("Departures", &["Departure"], legs(inspection).map(row).collect())
-}
-
-/// By departure and deck, for a loading computer.
-fn weights(inspection: &Inspection) -> Table {
-    let rows = legs(inspection).flat_map(|leg| {
-        let name = inspection.plan().leg_name(leg);
-        deck_rows(inspection, Some(leg)).into_iter().map(move |cells| [row![&name], cells].concat())
-    });
-    tally_table("Weights and centres", &["Departure", "Deck"], rows.collect())
-}
-
 pub fn electric(inspection: &Inspection, leg: Option<Leg>) -> Table {
-    let (ship, groups) = (&inspection.plan().ship, summary::electric_by_hold(inspection, leg));
+    let (ship, groups) =
+        (&inspection.plan().ship, summary::by_hold(inspection, leg, |lot| lot.power == Some(Power::Electric)));
     let row = |deck: &str, hold: &str, tally: Tally| row![deck, hold, tally.units, Cell::number(tally.tonnes, 1)];
     let rows = groups
         .iter()
@@ -142,7 +85,7 @@ pub fn electric(inspection: &Inspection, leg: Option<Leg>) -> Table {
         .map(|(place, &tally)| row(&ship.decks[place.deck].id, place.hold.unwrap_or_default(), tally));
     let total = row("All decks", "", groups.values().copied().sum());
     let table = Table::new("Electric vehicles", ["Deck", "Hold", "Units", "Tonnes"], rows).with_total(total);
-    match summary::by_deck(inspection, leg).into_iter().sum::<Tally>().of_unknown_power {
+    match summary::by_hold(inspection, leg, |lot| lot.power.is_none()).values().map(|tally| tally.units).sum() {
         0 => table,
         units => {
             table.with_note(format!("No power type is given for {}, so there may be more.", counted(units, "unit")))
@@ -164,7 +107,9 @@ pub fn lots(inspection: &Inspection) -> Table {
             total.placed,
             total.left(),
             extra,
-            Cell::number(tonnes(index), 1)
+            Cell::number(tonnes(index), 1),
+            lot.shipper.as_ref(),
+            lot.kind.as_ref()
         ]
     });
     let sum = |part: fn(LotTotal) -> usize| totals.iter().copied().map(part).sum::<usize>();
@@ -177,8 +122,11 @@ pub fn lots(inspection: &Inspection) -> Table {
         sum(LotTotal::left),
         sum(LotTotal::extra),
         Cell::number(totals.keys().filter_map(tonnes).sum::<f64>(), 1),
+        "",
+        "",
     ];
-    let columns = ["Lot", "Name", "Ports", "Booked", "Placed", "Left", "Not booked", "Tonnes placed"];
+    let columns =
+        ["Lot", "Name", "Ports", "Booked", "Placed", "Left", "Not booked", "Tonnes placed", "Shipper", "Kind"];
     Table::new("Lots", columns, rows).with_total(total).with_note("Booked + not booked = placed + left.")
 }
 

@@ -16,6 +16,8 @@ pub enum Surface {
     /// A zone with limits of its own.
     Limited,
     KeepClear,
+    /// By a direction.
+    KeptFree,
     Landing,
     Obstacle,
     /// A bar across a ramp's mouth, with an arrow that points through it.
@@ -36,6 +38,8 @@ pub struct DeckPart {
 pub enum PartName {
     None,
     Obstacle(String),
+    /// With the reason, if one is given.
+    KeptFree(Option<String>),
     Zone {
         id: String,
         clear_height: Option<f64>,
@@ -49,6 +53,11 @@ pub enum PartName {
 }
 
 impl PartName {
+    /// "Kept free: Late bookings".
+    pub fn kept_free(reason: Option<&str>) -> String {
+        reason.map_or("Kept free".into(), |reason| format!("Kept free: {reason}"))
+    }
+
     /// "to quay", or "to 8, 9".
     pub fn destinations(places: &[Option<String>]) -> String {
         format!("to {}", places.iter().map(|place| place.as_deref().unwrap_or("quay")).join(", "))
@@ -88,6 +97,14 @@ pub fn deck_parts(deck: DeckView, window: Bounds) -> Vec<DeckPart> {
         let region = mouth_mark(mouth);
         parts.push(DeckPart { surface: Surface::Mouth, bounds: region.bounds(), region, name: PartName::None });
     }
+    for direction in deck.plan.directions.iter() {
+        for place in direction.kept_free().iter().filter(|place| place.deck == own.id) {
+            let region = plating.clip(&place.region(ship, plating.bounds().grown(1.0)));
+            let name = PartName::KeptFree(direction.reason.clone());
+            parts.push(DeckPart { surface: Surface::KeptFree, bounds: region.bounds(), region, name });
+        }
+    }
+    parts.retain(|part| !part.bounds.is_empty());
     parts.sort_by_key(|part| part.surface);
     parts
 }

@@ -1,8 +1,10 @@
 //! What the colours of cargo mean.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
-use crate::model::{CargoGroup, LikeCargo, Lot, LotIndex, PerLot, Plan, PortIndex, Power};
+use crate::model::{CargoGroup, Facet, LikeCargo, Lot, LotIndex, PerLot, Plan, Selector};
 
 /// Told apart by colour-blind eyes, and light enough for dark text. Red is kept for findings.
 const COLOURS: [[u8; 3]; 9] = [
@@ -34,13 +36,30 @@ pub enum ColourBy {
     Lot,
     Weight,
     Power,
+    Shipper,
+    Kind,
+    Imdg,
 }
 
 impl ColourBy {
-    pub const ALL: [Self; 5] = [Self::Discharge, Self::Load, Self::Lot, Self::Weight, Self::Power];
+    pub const ALL: [Self; 8] =
+        [Self::Discharge, Self::Load, Self::Lot, Self::Weight, Self::Power, Self::Shipper, Self::Kind, Self::Imdg];
 
     pub fn name(self) -> &'static str {
-        ["Discharge port", "Load port", "Lot", "Weight", "Power type"][self as usize]
+        self.facet().map_or("Weight", Facet::name)
+    }
+
+    pub fn facet(self) -> Option<Facet> {
+        match self {
+            Self::Discharge => Some(Facet::Discharge),
+            Self::Load => Some(Facet::Load),
+            Self::Lot => Some(Facet::Lot),
+            Self::Weight => None,
+            Self::Power => Some(Facet::Power),
+            Self::Shipper => Some(Facet::Shipper),
+            Self::Kind => Some(Facet::Kind),
+            Self::Imdg => Some(Facet::Imdg),
+        }
     }
 
     /// By discharge port, as the trade does, unless no lot has one.
@@ -52,11 +71,11 @@ impl ColourBy {
 /// What a legend entry stands for. It holds ids and not indexes, so it outlasts edits.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
-    Port(String),
+    /// A port, a power type, a shipper or the like.
+    Named(String),
     /// By the id of the first of its like lots.
     Cargo(String),
     WeightBand(usize),
-    Power(Power),
     NotGiven,
 }
 
@@ -80,29 +99,31 @@ pub struct Legend {
 impl Legend {
     pub fn new(plan: &Plan, by: ColourBy) -> Self {
         let like = LikeCargo::new(plan);
-        // A lot's place in the list of ports, groups, weight bands or power types.
+        let values =
+            by.facet().filter(|&facet| facet != Facet::Lot).map(|facet| facet.values(plan)).unwrap_or_default();
+        let places: HashMap<_, _> = values.iter().map(|value| value.to_lowercase()).zip(0..).collect();
+        // A lot's place in the list of groups, weight bands or values.
         let rank = |(index, lot): (LotIndex, &Lot)| match by {
-            ColourBy::Discharge => plan.port_index(lot.discharge.as_ref()?).map(usize::from),
-            ColourBy::Load => plan.port_index(lot.load.as_ref()?).map(usize::from),
             ColourBy::Lot => Some(like.group_of(index).0),
             ColourBy::Weight => lot.weight.and_then(|weight| WEIGHT_BANDS.iter().position(|band| weight <= band.0)),
-            ColourBy::Power => lot.power.map(|power| power as usize),
+            _ => places.get(&by.facet()?.of(lot)?.to_lowercase()).copied(),
         };
         let ranks: Vec<_> = plan.lots.iter_enumerated().map(|lot| rank(lot).unwrap_or(usize::MAX)).collect();
         let used: Vec<_> = ranks.iter().copied().sorted().dedup().collect();
         let entry = |(number, &rank): (usize, &usize)| {
             let (class, name, colour) = match by {
                 _ if rank == usize::MAX => (Class::NotGiven, "Not given".into(), UNKNOWN),
-                ColourBy::Discharge | ColourBy::Load => {
-                    let id = &plan.ports[PortIndex(rank)].id;
-                    (Class::Port(id.clone()), id.clone(), COLOURS[number % COLOURS.len()])
-                }
+
                 ColourBy::Lot => {
                     let first = &plan.lots[like.lots(CargoGroup(rank))[0]];
                     (Class::Cargo(first.id.clone()), like.title(plan, CargoGroup(rank)), COLOURS[rank % COLOURS.len()])
                 }
                 ColourBy::Weight => (Class::WeightBand(rank), WEIGHT_BANDS[rank].1.into(), WEIGHT_BANDS[rank].2),
-                ColourBy::Power => (Class::Power(Power::ALL[rank]), Power::ALL[rank].name().into(), COLOURS[rank]),
+                _ => {
+                    // Each power type keeps its colour from plan to plan.
+                    let colour = COLOURS[if by == ColourBy::Power { rank } else { number } % COLOURS.len()];
+                    (Class::Named(values[rank].into()), values[rank].into(), colour)
+                }
             };
             LegendEntry { class, name, colour }
         };
@@ -112,5 +133,12 @@ impl Legend {
 
     pub fn entry(&self, lot: LotIndex) -> &LegendEntry {
         &self.entries[self.of_lot[lot]]
+    }
+
+    /// What chooses the lots of an entry, if anything can.
+    pub fn selector(&self, plan: &Plan, entry: &LegendEntry) -> Option<Selector> {
+        let facet = self.by.facet()?;
+        let lots = plan.lots.iter_enumerated().filter(|&(lot, _)| self.entry(lot).class == entry.class);
+        Some(Selector::of(facet, lots.filter_map(|(_, lot)| facet.of(lot)))).filter(|selector| !selector.takes_all())
     }
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{cluster, lot_totals};
-use crate::check::{DeckView, Inspection};
+use crate::check::{DeckView, Inspection, departures};
 use crate::model::{LotIndex, PerLeg};
 use crate::wording::{counted, thousands};
 
@@ -24,6 +24,8 @@ pub struct Score {
     pub ports_a_deck: f64,
     /// The name of the leg on which the cargo heels the ship most, and the moment in t·m, positive to port.
     pub heel: Option<(String, f64)>,
+    /// The most that any departure needs, if that can be told.
+    pub ballast: Option<f64>,
 }
 
 /// Whether so few cars of so large a lot are not worth sending a gang for.
@@ -56,21 +58,13 @@ impl Score {
         let heels = Self::heel_by_leg(inspection).into_iter_enumerated().filter(|&(_, moment)| moment != 0.0);
         score.heel =
             heels.max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())).map(|(leg, moment)| (plan.leg_name(leg), moment));
+        score.ballast = departures(inspection).iter().filter_map(|own| Some(own.estimate?.ballast)).reduce(f64::max);
         score
     }
 
     /// The cargo's heeling moment in t·m, positive to port.
     pub fn heel_by_leg(inspection: &Inspection) -> PerLeg<f64> {
-        let plan = inspection.plan();
-        let mut heel: PerLeg<f64> = plan.all_legs().iter().map(|_| 0.0).collect();
-        for run in plan.stow.iter().flat_map(|units| units.chunk_by(|a, b| a.lot == b.lot)) {
-            let moment =
-                plan.lots[run[0].lot].weight.unwrap_or_default() * run.iter().map(|unit| unit.pose.at.y).sum::<f64>();
-            for leg in inspection.profiles()[run[0].lot].legs.iter() {
-                heel[leg] += moment;
-            }
-        }
-        heel
+        inspection.plan().all_legs().iter().map(|leg| inspection.aboard(leg).moment.y).collect()
     }
 
     /// In t·m, to either side.

@@ -4,15 +4,15 @@ use egui::{Context, Ui, ViewportCommand};
 
 use super::background::Background;
 use super::canvas::Canvas;
-use super::dialogs::{self, Dialog};
+use super::dialogs::Dialog;
 use super::jobs::Jobs;
-use super::panels::{self, Panels};
+use super::panels::Panels;
 use super::recovery::Recovery;
-use super::{Command, keys, picker, start, theme};
+use super::{Command, dialogs, keys, panels, picker, start, theme};
 use crate::editor::{Aids, Editor, Notice, Revision};
 use crate::format::Origin;
 use crate::import::bookings::ColumnChoices;
-use crate::model::{Plan, Ship};
+use crate::model::{Plan, Selector, Ship};
 use crate::report::Paper;
 
 /// What is remembered from one run to the next. egui itself remembers the theme and the sizes.
@@ -160,6 +160,9 @@ impl App {
         dialogs::show(self);
         for command in std::mem::take(&mut self.requests) {
             self.run(command);
+        }
+        if let Some(place) = self.editor.take_marked_place() {
+            self.ask(dialogs::Directing::new(Selector::default(), vec![place]));
         }
         if let Some(notice) = self.editor.take_notice() {
             self.tell(notice);

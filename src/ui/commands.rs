@@ -41,8 +41,10 @@ pub enum Command {
     PlaceTool,
     FillTool,
     MeasureTool,
+    AreaTool,
     ShipTool,
     StowAll,
+    StowHere,
     RoomFor,
     Finish,
     Pillars,
@@ -62,6 +64,10 @@ pub enum Command {
     NewLot,
     Voyage,
     Gaps,
+    Directions,
+    NewDirection,
+    Stability,
+    StabilityTables,
     Totals,
     Palette,
     Keys,
@@ -171,6 +177,11 @@ pub(super) const MENUS: &[Menu] = &[
                 Gaps, "Gaps…";
             },
             entries! {
+                NewDirection, "New direction…", PLAIN + D;
+                Directions, "Directions…";
+            },
+            entries! {
+                Stability, "Stability and stores…";
                 Totals, "Totals…", CTRL + T;
             },
         ],
@@ -183,6 +194,7 @@ pub(super) const MENUS: &[Menu] = &[
                 PlaceTool, "Place", PLAIN + P;
                 FillTool, "Fill", PLAIN + F;
                 MeasureTool, "Measure", PLAIN + M;
+                AreaTool, "Area", PLAIN + A;
                 PanelTool, "Panels", PLAIN + L;
             },
             entries! {
@@ -191,6 +203,7 @@ pub(super) const MENUS: &[Menu] = &[
             },
             entries! {
                 StowAll, "Stow all…", CTRL + G;
+                StowHere, "Stow these here…", CTRL + H;
                 RoomFor, "How many more fit?…";
                 MoveClear, "Move clear", CTRL + M;
                 Waive, "Waive the finding…";
@@ -227,6 +240,7 @@ pub(super) const MENUS: &[Menu] = &[
                 ShipTool, "Edit the ship", PLAIN + E;
                 Pillars, "Lay a row of pillars…";
                 Holds, "Holds and frames…";
+                StabilityTables, "Stability tables…";
                 TraceScan, "Trace over a scanned plan…";
             },
             entries! {

@@ -1,14 +1,16 @@
 //! When each command can be given, and what it does.
 
 use egui::{Button, Response, Ui, ViewportCommand};
+use itertools::Itertools;
 
-use super::Command::{self, *};
+use super::Command::*;
 use super::jobs::Kind;
 use super::picker::Request;
-use super::{App, dialogs};
+use super::{App, Command, dialogs};
 use crate::editor::{Arrangement, Editor, Gesture, Notice, Tool};
 use crate::fill::move_clear;
 use crate::format;
+use crate::model::{Facet, Selector};
 use crate::wording::counted;
 
 impl App {
@@ -25,7 +27,7 @@ impl App {
             Finish => false,
             _ if editor.gesture().is_dragging() => false,
             Delete | Arrange(Arrangement::Mirror) if edits_ship => editor.ship_state().part.is_some(),
-            StowAll => !self.jobs.any_edit(),
+            StowAll | StowHere => !self.jobs.any_edit(),
             Redo => editor.redo_name().is_some(),
             Cut | Copy | Duplicate | Delete | SelectLot | SelectDeck | FitSelection | Arrange(_) | Repeat | Lock => {
                 selected > 0
@@ -47,6 +49,7 @@ impl App {
             | (FillTool, Tool::Fill { .. })
             | (ShipTool, Tool::Ship { .. })
             | (MeasureTool, Tool::Measure)
+            | (AreaTool, Tool::Area)
             | (PanelTool, Tool::Panels { .. }) => true,
             (PlayWay, _) => self.canvas.playback.is_playing(),
             (Snapping, _) => self.settings.aids.snapping,
@@ -110,6 +113,12 @@ impl App {
             StowAll => self.ask(dialogs::StowAll::default()),
             RoomFor => self.ask(dialogs::RoomFor::new(self.lot_in_mind())),
             MeasureTool => editor.set_tool(Tool::Measure),
+            AreaTool => editor.set_tool(Tool::Area),
+            NewDirection => self.ask(dialogs::Directing::new(self.selected_cargo(), Vec::new())),
+            StowHere => self.ask(dialogs::Directing::stow(self.selected_cargo(), Vec::new())),
+            Directions => self.ask(dialogs::Directions),
+            Stability => self.ask(dialogs::StabilityAndStores),
+            StabilityTables => self.ask(dialogs::StabilityTables::new(&self.editor.plan().ship)),
             PanelTool => editor.set_tool(Tool::Panels { position: None }),
             Snapping => self.settings.aids.snapping ^= true,
             StopAtContact => self.settings.aids.stop_at_contact ^= true,
@@ -128,6 +137,12 @@ impl App {
             Palette => self.ask(dialogs::Search::in_commands()),
             Keys => self.ask(dialogs::Keys),
         }
+    }
+
+    /// The lots of the selected units, or with none, all cargo.
+    fn selected_cargo(&self) -> Selector {
+        let lots = self.editor.selection().units.iter().map(|placement| placement.unit.lot).unique();
+        Selector::of(Facet::Lot, lots.map(|lot| &self.editor.plan().lots[lot].id))
     }
 
     pub(super) fn frame_selection(&mut self) {

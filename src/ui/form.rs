@@ -3,7 +3,7 @@
 use egui::{ComboBox, Id, Key, Response, TextEdit, Ui};
 
 use crate::geometry::{Gaps, Point, Side};
-use crate::import::bookings::in_thousands;
+use crate::import::in_thousands;
 use crate::import::{LengthUnit, Measure, WeightUnit};
 use crate::model::{DeckIndex, Dimension, Quantity, Ship};
 use crate::wording::{rounded, sentence};
@@ -42,14 +42,12 @@ fn parse_quantity(text: &str, quantity: Quantity) -> Result<Option<f64>, String>
         (Dimension::Tonnes, unit) => WeightUnit::parse(unit).map(Measure::size),
         _ => None,
     };
-    match size {
-        // Kilograms and millimetres are written with thousands marks, and never to three decimals.
-        Some(size) if size < 0.002 => {
-            Ok(parse_number(&without_thousands_marks(figure.trim()))?.map(|own| rounded(own * size, 6)))
-        }
-        Some(size) => Ok(parse_number(figure)?.map(|own| rounded(own * size, 6))),
-        None => parse_number(text),
-    }
+    // Kilograms, millimetres and a ship's own weights are written with thousands marks, and never to three decimals.
+    let is_large =
+        size.is_some_and(|size| size < 0.002) || [Quantity::SHIP_WEIGHT, Quantity::FREE_SURFACE].contains(&quantity);
+    let figure = if size.is_some() { figure } else { text };
+    let number = if is_large { parse_number(&without_thousands_marks(figure.trim())) } else { parse_number(figure) };
+    Ok(number?.map(|own| size.map_or(own, |size| rounded(own * size, 6))))
 }
 
 impl Form<'_> {

@@ -1,18 +1,18 @@
 //! Bringing in booking lists, drawings, scans and ships, and saving a ship.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::App;
 use super::canvas::Scan;
 use super::dialogs::{ImportBookings, ImportDrawing, Question};
 use super::jobs::Kind;
-use super::picker::Request;
-use super::picker::name_of;
+use super::picker::{Request, name_of};
 use crate::editor::Notice;
-use crate::format;
+use crate::format::{self, ReadError};
 use crate::import::bookings::List;
 use crate::import::drawing::Drawing;
+use crate::model::Plan;
 
 const LIST_EXTENSIONS: [&str; 7] = ["csv", "xlsx", "xls", "ods", "txt", "tsv", "xlsm"];
 const SCAN_EXTENSIONS: [&str; 3] = ["png", "jpg", "jpeg"];
@@ -93,27 +93,37 @@ impl App {
         self.read_file(path, move |bytes| Scan::decode(bytes, longest_side), Self::show_scan);
     }
 
-    pub(super) fn bring_in_ship(&mut self) {
-        self.pick_file(Request::ron("Bring in a changed ship", None), |app, path| {
-            let document = app.document_id();
+    /// Asks for a plan or ship file, and reads it. `then` is not called if another plan has been opened meanwhile.
+    fn read_other<T: Send + 'static>(
+        &mut self,
+        title: &'static str,
+        read: fn(&Path) -> Result<T, ReadError>,
+        then: fn(&mut Self, String, T),
+    ) {
+        self.pick_file(Request::ron(title, None), move |app, path| {
+            let (name, document) = (name_of(&path), app.document_id());
             app.jobs.start(
                 "Reading",
                 Kind::Watched,
-                move |_| format::read(&path),
-                move |app, read| match read {
+                move |_| read(&path),
+                move |app, result| match result {
                     Ok(_) if app.document_id() != document => {}
-                    Ok(read) => {
-                        if app
-                            .editor
-                            .attempt("Bring in the ship", |plan| plan.bring_in_ship(read.into_ship()))
-                            .is_some()
-                        {
-                            app.tell(Notice::Done("The ship is changed, and the stow is kept.".into()));
-                        }
-                    }
+                    Ok(content) => then(app, name, content),
                     Err(error) => app.ask(Question::message("The file cannot be read", error)),
                 },
             );
+        });
+    }
+
+    pub(super) fn read_other_plan(&mut self, title: &'static str, then: fn(&mut Self, String, Plan)) {
+        self.read_other(title, format::read_plan, then);
+    }
+
+    pub(super) fn bring_in_ship(&mut self) {
+        self.read_other("Bring in a changed ship", format::read, |app, _, read| {
+            if app.editor.attempt("Bring in the ship", |plan| plan.bring_in_ship(read.into_ship())).is_some() {
+                app.tell(Notice::Done("The ship is changed, and the stow is kept.".into()));
+            }
         });
     }
 

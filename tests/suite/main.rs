@@ -3,6 +3,7 @@
 mod bookings;
 mod command_line;
 mod day;
+mod directions;
 mod drawings;
 mod files;
 mod fill;
@@ -13,6 +14,7 @@ mod reports;
 mod routes;
 mod rules;
 mod ship_editor;
+mod stability;
 mod stow_all;
 mod support;
 mod walk;

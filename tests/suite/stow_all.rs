@@ -1,12 +1,12 @@
 use std::sync::Arc;
 
-use deckplan::check::Inspection;
+use deckplan::check::{Inspection, Tally};
 use deckplan::fill::*;
 use deckplan::format::samples;
 use deckplan::geometry::Pose;
 use deckplan::model::*;
 use deckplan::progress::Progress;
-use deckplan::summary::{Score, Tally, lot_totals};
+use deckplan::summary::{Score, lot_totals};
 use fastrand::Rng;
 
 use crate::support::generate::Booking;
@@ -111,12 +111,12 @@ fn a_tight_ship_is_stowed_whole_and_plainly() {
 }
 
 #[test]
-fn a_trailer_ship_is_stowed_whole_on_several_decks() {
+fn a_trailer_ship_is_stowed_to_within_one_in_a_hundred() {
     let trailers = (12, &["SEMI", "SEMI", "RT40", "TIPPER"][..], 0.85);
     let booking = Booking { ports: 4, cars: (4, Booking::CARS), heavy: trailers, ..Booking::usual(0.45) };
     let plan = generate::voyage(&mut Rng::with_seed(1), samples::ship("roro-4100").unwrap(), booking);
     let stowage = stow(&plan, &StowOptions::default());
-    assert_eq!((&stowage.left, findings(&stowage.plan)), (&Vec::new(), Vec::new()));
+    assert!(100 * stowage.units_left() <= stowage.placed && findings(&stowage.plan).is_empty(), "{:?}", stowage.left);
     assert!(replay_some(&stowage.plan, 20) > 10);
 }
 

@@ -38,6 +38,14 @@ pub(in crate::check) trait Judge: Sync {
         }
     }
 
+    /// Whether it is asked [`Self::judge_deck`], whose findings no edit to the deck leaves standing.
+    fn is_of_whole_deck(&self) -> bool {
+        false
+    }
+
+    /// The findings that each gather many units of a deck. The caller adds the deck.
+    fn judge_deck(&self, _deck: DeckView, _found: &mut Vec<Finding>) {}
+
     /// The finding of two units that are within each other's gaps. The first rule that gives one has the pair.
     fn judge_pair(&self, _a: Body, _b: Body) -> Option<Finding> {
         None
@@ -53,7 +61,7 @@ pub(in crate::check) trait Judge: Sync {
         Vec::new()
     }
 
-    /// Lots of the same rank are barred from the same ground, so that work on it can be shared.
+    /// Lots of the same rank may drive over the same ground, so that work on it can be shared.
     fn rank(&self, _site: &Site, _lot: &Profile) -> usize {
         0
     }

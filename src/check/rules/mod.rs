@@ -5,6 +5,7 @@ mod blocked;
 mod boundary;
 mod clearance;
 mod deck_load;
+mod direction;
 mod height;
 mod judge;
 mod keep_clear;
@@ -12,6 +13,8 @@ mod limit;
 mod obstacle;
 mod overbooked;
 mod overlap;
+mod segregation;
+mod stability;
 
 pub(super) use judge::{Judge, Suspects};
 
@@ -38,6 +41,9 @@ rules! {
     axle_load::AxleLoad,
     overbooked::Overbooked,
     blocked::Blocked,
+    direction::Direction,
+    stability::Stability,
+    segregation::Segregation,
 }
 
 impl Rule {

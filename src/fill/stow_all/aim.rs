@@ -26,6 +26,10 @@ pub(super) struct Weights {
     pub aisle: f64,
     /// A tonne that is a metre higher.
     pub height: f64,
+    /// A tonne of ballast, on average over the legs.
+    pub ballast: f64,
+    /// A t·m of height that no ballast makes up for. It costs less than leaving the cargo behind.
+    pub unstable: f64,
     /// A car that takes one more ramp.
     pub ramp: f64,
     /// The moments in t·m that add 1 on a leg. They count by their squares.
@@ -55,6 +59,8 @@ impl Aim {
             port: 0.5,
             aisle: 2.0,
             height: 0.000_25,
+            ballast: 0.004,
+            unstable: 0.005,
             ramp: 0.000_5,
             heel: 2_500.0,
             trim: 60_000.0,
@@ -62,7 +68,7 @@ impl Aim {
         match self {
             Self::Plain => plain,
             Self::LowWeight => Weights { height: 0.003, ramp: 0.0, ..plain },
-            Self::ShortWays => Weights { ramp: 0.015, height: 0.000_1, ..plain },
+            Self::ShortWays => Weights { ramp: 0.015, height: 0.0, ..plain },
         }
     }
 }

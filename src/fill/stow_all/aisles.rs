@@ -38,7 +38,7 @@ pub(super) struct Aisles {
 
 /// To each end of each deck, for the first of some `vehicles` that can be driven there. Its ways are wide enough for all of much its
 /// size.
-pub(super) fn aisles(stower: &Stower, vehicles: &[&Consignment], decks: &[DeckIndex]) -> PerDeck<Aisles> {
+pub(super) fn aisles(stower: &Stower, vehicles: &[Consignment], decks: &[DeckIndex]) -> PerDeck<Aisles> {
     let inspection = &stower.inspection;
     let mut tolls = stower.lanes.tolls(inspection);
     for Placement { deck, unit } in inspection.plan().units() {

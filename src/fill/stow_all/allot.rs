@@ -1,13 +1,15 @@
 //! Which cars go to which end of which deck: simulated annealing on the one score of [`Weights`].
 
 use fastrand::Rng;
+use glam::DVec3;
 use itertools::Itertools;
 
 use super::aim::Weights;
 use super::consignment::{Consignment, PortSet};
 use super::hold::{Hold, Laid, Slice, Stacks};
-use crate::geometry::{Point, point};
-use crate::model::PerLeg;
+use super::stable::BallastCurve;
+use crate::geometry::point;
+use crate::model::{Direction, PerLeg};
 use crate::summary::is_crumb;
 
 /// A slice that is shorter than this, in metres, leaves its cars no room to pull out between two others.
@@ -27,6 +29,8 @@ pub(super) struct Problem<'a> {
     pub floors: Vec<f64>,
     /// Of the cargo that is aboard already.
     pub heel: &'a PerLeg<f64>,
+    pub ballast: &'a PerLeg<BallastCurve>,
+    pub directions: &'a [Direction],
     pub weights: Weights,
 }
 
@@ -40,7 +44,7 @@ pub(super) struct Share {
     ports: PortSet,
     cost: f64,
     /// Of each slice, with its consignment.
-    moments: Vec<(usize, Point)>,
+    moments: Vec<(usize, DVec3)>,
 }
 
 #[derive(Clone)]
@@ -92,7 +96,7 @@ impl Problem<'_> {
 
     fn score(&self, hold: usize, share: &mut Share, laid: &mut Vec<Laid>) {
         let (own, weights) = (&self.holds[hold], &self.weights);
-        share.excess = own.lay(&share.stacks, share.traffic, self.cargo, laid);
+        share.excess = own.lay(&share.stacks, share.traffic, self.cargo, self.directions, laid);
         share.moments.clear();
         let extra_ports = f64::from(share.ports.count_ones().saturating_sub(3));
         share.cost = weights.left_behind * share.excess.max(0.0)
@@ -107,7 +111,9 @@ impl Problem<'_> {
             let tonnes = units as f64 * cargo.tonnes;
             share.cost +=
                 weights.height * tonnes * self.floors[hold] + weights.ramp * (units * self.crosses[hold].len()) as f64;
-            share.moments.push((slice.slice.cargo, slice.centre * tonnes));
+            share
+                .moments
+                .push((slice.slice.cargo, slice.centre.extend(self.floors[hold] + cargo.centre_height) * tonnes));
         }
         let cargo_of = |slice: &Laid| &self.cargo[slice.slice.cargo];
         let mut nearer: [Option<PortSet>; 2] = [None; 2];
@@ -146,7 +152,7 @@ struct Search<'a> {
     undo: Vec<(usize, Share)>,
     /// Room to work in.
     laid: Vec<Laid>,
-    moments: Vec<Point>,
+    moments: Vec<DVec3>,
 }
 
 impl Search<'_> {
@@ -183,16 +189,19 @@ impl Search<'_> {
         }
         // Each moment comes aboard on its first leg, and leaves after its last.
         self.moments.clear();
-        self.moments.resize(problem.heel.len() + 1, Point::ZERO);
+        self.moments.resize(problem.heel.len() + 1, DVec3::ZERO);
         for &(cargo, moment) in self.shares.iter().flat_map(|share| &share.moments) {
             let legs = problem.cargo[cargo].legs();
             self.moments[legs.first.0] += moment;
             self.moments[legs.last.0 + 1] -= moment;
         }
-        let (mut aboard, mut cost) = (Point::ZERO, self.shares.iter().map(|share| share.cost).sum());
-        for (change, heel) in self.moments.iter().zip(problem.heel) {
+        let (mut aboard, mut cost) = (DVec3::ZERO, self.shares.iter().map(|share| share.cost).sum());
+        let weights = &problem.weights;
+        for (change, heel, curve) in itertools::izip!(&self.moments, problem.heel, problem.ballast) {
             aboard += *change;
-            cost += ((aboard + point(0.0, *heel)) / point(problem.weights.trim, problem.weights.heel)).length_squared();
+            cost += ((aboard.truncate() + point(0.0, *heel)) / point(weights.trim, weights.heel)).length_squared();
+            let (ballast, lacking) = curve.at(aboard.z);
+            cost += weights.ballast * ballast / problem.heel.len() as f64 + weights.unstable * lacking;
         }
         cost
     }

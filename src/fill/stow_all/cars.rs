@@ -1,5 +1,7 @@
 //! Stows the cars: allots them to decks by area, packs the decks, and learns from each packing what a deck really holds.
 
+use std::collections::HashMap;
+
 use fastrand::Rng;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -8,16 +10,17 @@ use super::StowOptions;
 use super::aisles::Aisles;
 use super::allot::{Allotment, Problem};
 use super::consignment::Consignment;
+use super::directed::MOST_OF_A_DECK;
 use super::ground::bearing_ground;
 use super::hold::Hold;
 use super::pack::{Orders, Packer, Packing};
+use super::stable::BallastCurve;
 use super::stower::{Stower, prove};
 use super::upright::{heel_of, restep};
 use crate::geometry::Bounds;
 use crate::model::{PerDeck, PerLeg, Placement, Unit};
 use crate::progress::{Cancelled, Progress};
 use crate::summary::Score;
-use std::collections::HashMap;
 
 /// Steps of the first search, and of each that follows a packing.
 const STEPS: [usize; 2] = [160_000, 30_000];
@@ -47,7 +50,8 @@ pub(super) fn stow(
         return Ok(());
     }
     let heel = Score::heel_by_leg(&stower.inspection);
-    let mut cars = Cars { stower, cargo, holds, homes, heel, options, progress, slices_packed: 0 };
+    let ballast = BallastCurve::by_leg(&stower.inspection, cargo);
+    let mut cars = Cars { stower, cargo, holds, homes, heel, ballast, options, progress, slices_packed: 0 };
     let packing = cars.allot_and_pack()?;
     let packing = cars.bring_upright(packing)?;
     let packing = cars.mend(packing)?;
@@ -63,6 +67,7 @@ struct Cars<'a> {
     homes: Vec<Vec<usize>>,
     /// Of the cargo that is aboard already.
     heel: PerLeg<f64>,
+    ballast: PerLeg<BallastCurve>,
     options: &'a StowOptions,
     progress: &'a Progress,
     slices_packed: usize,
@@ -76,7 +81,9 @@ impl Cars<'_> {
             let found = search(&self.problem(), allotment.as_ref(), self.options.seed.wrapping_add(round as u64));
             let orders = self.holds.iter().zip(&found.shares).map(|(hold, share)| {
                 let mut laid = Vec::new();
-                let is_roomy = hold.lay(&share.stacks, share.traffic, self.cargo, &mut laid) < -0.06 * hold.area;
+                let directions = &self.stower.inspection.plan().directions;
+                let is_roomy =
+                    hold.lay(&share.stacks, share.traffic, self.cargo, directions, &mut laid) < -0.06 * hold.area;
                 Orders { steps: vec![0.0; laid.len()], is_roomy, laid, shunned: Vec::new() }
             });
             let mut orders = orders.collect_vec();
@@ -183,6 +190,8 @@ impl Cars<'_> {
             crosses: self.holds.iter().map(crossed).collect(),
             floors: self.holds.iter().map(floor).collect(),
             heel: &self.heel,
+            ballast: &self.ballast,
+            directions: &self.stower.inspection.plan().directions,
             weights: self.options.aim.weights(),
         }
     }
@@ -215,7 +224,7 @@ fn homes(stower: &Stower, holds: &[Hold], cargo: &[Consignment]) -> Vec<Vec<usiz
             let is_mostly_bearing = || {
                 let ground = hold.aisles.ground.as_ref().map(|ground| ground.region());
                 ground.is_some_and(|ground| {
-                    bearing_ground(deck, &own.slot).intersection(ground).area() > 0.7 * ground.area()
+                    bearing_ground(deck, &own.slot).intersection(ground).area() > MOST_OF_A_DECK * ground.area()
                 })
             };
             let has_way = |probe: &Unit| call.easy_ways(hold.deck, &[Unit { lot: own.lot, ..*probe }])[0].is_some();
@@ -231,7 +240,9 @@ fn homes(stower: &Stower, holds: &[Hold], cargo: &[Consignment]) -> Vec<Vec<usiz
             let is_home =
                 || is_mostly_bearing() && (hold.aisles.probes.is_empty() || hold.aisles.probes.iter().any(has_way));
             own.ports & hold.aisles.shut_at == 0
-                && *known.entry((ranks, size, call.ramps_to_quay(own.lot, hold.deck))).or_insert_with(is_home)
+                && *known
+                    .entry((ranks, size, own.slot.directed.clone(), call.ramps_to_quay(own.lot, hold.deck)))
+                    .or_insert_with(is_home)
         };
         cargo.iter().map(takes).collect_vec()
     };

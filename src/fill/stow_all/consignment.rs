@@ -27,6 +27,8 @@ pub(super) struct Consignment {
     pub slot: Profile,
     /// Of one unit, on average.
     pub tonnes: f64,
+    /// Of its centre of gravity above its deck, likewise.
+    pub centre_height: f64,
     pub is_car: bool,
     /// It has no count, so that whatever does not fit is not left behind.
     pub is_open_ended: bool,
@@ -61,6 +63,8 @@ impl Consignment {
         let units = lots.iter().flat_map(|&(lot, count)| std::iter::repeat_n(lot, count)).collect_vec();
         Self {
             tonnes: units.iter().filter_map(|&lot| plan.lots[lot].weight).sum::<f64>() / units.len() as f64,
+            centre_height: units.iter().filter_map(|&lot| plan.lots[lot].centre_height()).sum::<f64>()
+                / units.len() as f64,
             is_car: with_stand_ins.lots[lot].is_car(),
             is_open_ended: with_stand_ins.lots[lot].count.is_none(),
             ports: port_set(slot.legs.ports(plan.ports.len())),
@@ -118,7 +122,7 @@ pub(super) fn consignments(inspection: &Inspection, options: &StowOptions) -> (V
         };
         let ranks = inspection.decks().map(|deck| deck.rank(profile)).collect_vec();
         let is_heavy = profile.clearances != plan.clearances;
-        (profile.legs, (!shares).then_some(lot), size, ranks, is_heavy, own.is_towed())
+        (profile.legs, (!shares).then_some(lot), size, ranks, is_heavy, own.is_towed(), &profile.directed)
     };
     let groups = chosen.map(|lot| (lot, waiting(lot))).filter(|&(_, count)| count > 0).into_group_map_by(kind);
     let mut with_stand_ins = plan.clone();

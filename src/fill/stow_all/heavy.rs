@@ -63,7 +63,7 @@ pub(super) fn reserve_main_aisle(stower: &mut Stower, cargo: &[Consignment], dec
     let Some(largest) = cargo.iter().max_by(|a, b| a.slot.slot_area.total_cmp(&b.slot.slot_area)) else { return };
     let Some(&(deck, _)) = hosts(stower, largest, decks).first() else { return };
     let ports = cargo.iter().flat_map(|own| own.legs().ports(stower.inspection.plan().ports.len())).unique().collect();
-    let spines = aisles(stower, &[largest], &[deck])[deck].spines.concat();
+    let spines = aisles(stower, std::slice::from_ref(largest), &[deck])[deck].spines.concat();
     stower.lanes.reserve(deck, spines, ports);
 }
 

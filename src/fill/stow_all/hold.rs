@@ -9,7 +9,7 @@ use super::stower::Stower;
 use crate::check::way::Raster;
 use crate::fill::End;
 use crate::geometry::{Bounds, Point, Solid, point};
-use crate::model::DeckIndex;
+use crate::model::{DeckIndex, Direction};
 
 /// The share of open ground that slots cover, until a packing has shown better.
 const FIRST_DENSITY: f64 = 0.865;
@@ -161,7 +161,17 @@ impl Hold {
 
     /// Lays both stacks into `laid`, with other decks' cars passing at the `traffic` ports. Gives the square metres by
     /// which they are too long, which is negative if there is room to spare.
-    pub fn lay(&self, stacks: &Stacks, traffic: PortSet, cargo: &[Consignment], laid: &mut Vec<Laid>) -> f64 {
+    pub fn lay(
+        &self,
+        stacks: &Stacks,
+        traffic: PortSet,
+        cargo: &[Consignment],
+        directions: &[Direction],
+        laid: &mut Vec<Laid>,
+    ) -> f64 {
+        let between = |a: Slice, b: Slice| {
+            self.width * cargo[a.cargo].slot.directed.distance_from(&cargo[b.cargo].slot.directed, directions)
+        };
         laid.clear();
         let traffic = traffic | self.traffic;
         let ports_of = |slices: &[Slice]| slices.iter().fold(0, |ports, slice| ports | cargo[slice.cargo].ports);
@@ -177,7 +187,7 @@ impl Hold {
                 // Cargo that is never aboard with it leaves it the same ground.
                 let mut from = 0.0_f64;
                 for other in laid[first..].iter().filter(|other| cargo[other.slice.cargo].legs().meet(own.legs())) {
-                    from = from.max(other.to);
+                    from = from.max(other.to + between(other.slice, slice));
                 }
                 // Where two blocks meet, their rows do not fit each other.
                 let area = slice.units as f64 * own.slot.slot_area / self.density + self.width;
@@ -199,8 +209,9 @@ impl Hold {
         let (aft, forward) = laid.split_at(stacks[0].len());
         let mut longest = laid.iter().map(|own| own.to).fold(0.0, f64::max);
         for (a, b) in aft.iter().cartesian_product(forward) {
-            if a.to + b.to > longest && cargo[a.slice.cargo].legs().meet(cargo[b.slice.cargo].legs()) {
-                longest = a.to + b.to;
+            let both = a.to + b.to + between(a.slice, b.slice);
+            if both > longest && cargo[a.slice.cargo].legs().meet(cargo[b.slice.cargo].legs()) {
+                longest = both;
             }
         }
         longest - self.area - (LANE_USE * lost).min(free)

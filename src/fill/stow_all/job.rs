@@ -2,18 +2,21 @@
 
 use std::cell::LazyCell;
 use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::aisles::Aisles;
 use super::consignment::{Consignment, consignments};
 use super::ground::{why_never, why_no_more};
 use super::panels::Panels;
 use super::stower::{Proof, Stower, WaysByPort, prove};
-use super::{LeftBehind, StowOptions, Stowage, aisles, cars, heavy, sweep_up};
+use super::{LeftBehind, StowOptions, Stowage, aisles, cars, directed, heavy, stable, sweep_up};
 use crate::check::Inspection;
 use crate::check::way::{Ways, blocked};
-use crate::fill::DriveLanes;
-use crate::model::{DeckIndex, LotIndex, Plan, UnitId, UnitSet};
+use crate::fill::{DriveLanes, NoRoom};
+use crate::model::{Deck, DeckIndex, Direction, LotIndex, PerDeck, Place, Plan, PortIndex, UnitId, UnitSet};
 use crate::progress::{Cancelled, Progress};
 use crate::summary::lot_totals;
 
@@ -23,9 +26,10 @@ const SIZE_STEP: f64 = 8.0;
 /// Places what is booked and waiting. It moves no unit, and adds no finding.
 pub fn stow_all(start: &Inspection, options: &StowOptions, progress: &Progress) -> Result<Stowage, Cancelled> {
     progress.go_on()?;
-    let (all, with_stand_ins) = consignments(start, options);
-    let is_asked_for = |deck: &DeckIndex| options.decks.is_empty() || options.decks.contains(deck);
-    let decks = start.plan().ship.decks.keys().filter(is_asked_for).collect_vec();
+    let (all, with_stand_ins) = consignments(&confined_to(start, &options.places), options);
+    let is_asked_for =
+        |deck: &Deck| options.places.is_empty() || options.places.iter().any(|place| place.deck == deck.id);
+    let decks = start.plan().ship.decks.iter().positions(is_asked_for).map(DeckIndex).collect_vec();
 
     let inspection = start.follow(with_stand_ins);
     let mut stower =
@@ -35,14 +39,26 @@ pub fn stow_all(start: &Inspection, options: &StowOptions, progress: &Progress) 
     stower.note_ways(&given.ways);
     stower.note_ways(&waived);
     stower.note_headroom(start.plan().units().collect());
-    let panels = Panels::new(start.plan(), &stower.needs, options.decks.is_empty());
+    let panels = Panels::new(start.plan(), &stower.needs, options.places.is_empty());
     let job = Job { start: start.plan(), stuck_before: given.stuck, waived, all, decks, panels, options, progress };
+    let mut too_high = HashMap::new();
     if !job.all.is_empty() {
         stower.lanes = DriveLanes::of_cargo(&stower.inspection, &stower.ways, |_| true, progress)?;
         stower.keep(&job.waived);
         job.stow(&mut stower)?;
+        let unsound_before = stable::unsound(start).map(|(port, _)| port).collect_vec();
+        too_high = stable::lighten(&mut stower, &unsound_before, |id| !job.is_given(id));
     }
-    Ok(job.result(&stower))
+    Ok(job.result(&stower, &too_high))
+}
+
+/// Holds and areas that were asked for bind the new cargo as one more direction would.
+fn confined_to(start: &Inspection, places: &[Place]) -> Inspection {
+    let mut plan = start.plan().clone();
+    if !places.iter().all(Place::is_whole_deck) {
+        Arc::make_mut(&mut plan.directions).push(Direction { only: places.to_vec(), ..Direction::default() });
+    }
+    start.follow(plan)
 }
 
 /// The ways that units have once the blockers that they were waived for are shifted. To close one would end its waiver.
@@ -81,7 +97,7 @@ impl Job<'_> {
         cars.retain(|cargo| !cargo.is_open_ended);
         heavy.retain(|cargo| !cargo.is_open_ended || cars.is_empty());
         if self.is_a_trailer_voyage(&heavy, &cars) {
-            self.stow_all_as_cars(stower)?;
+            self.allot(stower, &self.all.iter().filter(|cargo| !cargo.is_open_ended).cloned().collect_vec())?;
         } else {
             self.stow_heavy_then_cars(stower, &heavy, &cars)?;
         }
@@ -106,13 +122,45 @@ impl Job<'_> {
         area(heavy) > area(cars) && !has_panels && !heavy.iter().any(|cargo| cargo.is_open_ended)
     }
 
-    /// Trailers that fill whole decks are allotted as cars are, with aisles for the largest that can use each.
-    fn stow_all_as_cars(&self, stower: &mut Stower) -> Result<(), Cancelled> {
-        let booked = self.all.iter().filter(|cargo| !cargo.is_open_ended).cloned().collect_vec();
-        let largest_first = booked.iter().sorted_by(|a, b| b.slot.slot_area.total_cmp(&a.slot.slot_area));
-        let sizes = largest_first.unique_by(|cargo| (cargo.slot.slot_area / SIZE_STEP) as u32).collect_vec();
-        let aisles = aisles::aisles(stower, &sizes, &self.decks);
-        cars::stow(stower, &booked, aisles, self.options, self.progress)
+    /// For cars, or for trailers that fill whole decks.
+    fn allot(&self, stower: &mut Stower, cargo: &[Consignment]) -> Result<(), Cancelled> {
+        let groups = directed::confined_first(stower, cargo, &self.decks);
+        for (index, group) in groups.iter().enumerate() {
+            let later = groups[index + 1..].concat();
+            self.reserve_aisles(stower, &later, true);
+            cars::stow(stower, group, self.aisles(stower, group), self.options, self.progress)?;
+            if !later.is_empty() {
+                self.take_off_the_stuck(stower)?;
+                stower.lanes.keep_for_cargo(&stower.inspection, &stower.ways, |_| true, self.progress)?;
+                stower.lanes.release();
+            }
+        }
+        Ok(())
+    }
+
+    /// For the lowest car, or where there is heavy cargo, for the largest vehicle that can use each.
+    fn aisles(&self, stower: &Stower, cargo: &[Consignment]) -> PerDeck<Aisles> {
+        let vehicles = if cargo.iter().all(|own| own.is_car) {
+            Vec::from_iter(lowest(cargo))
+        } else {
+            let largest_first = cargo.iter().sorted_by(|a, b| b.slot.slot_area.total_cmp(&a.slot.slot_area));
+            let sizes = largest_first.unique_by(|own| (own.slot.slot_area / SIZE_STEP) as u32);
+            sizes.map(|own| directed::as_free_as_any(own, cargo)).collect()
+        };
+        aisles::aisles(stower, &vehicles, &self.decks)
+    }
+
+    /// Holds open the ways between the decks, and perhaps those along them, for cargo that is yet to be placed.
+    fn reserve_aisles(&self, stower: &mut Stower, later: &[Consignment], with_spines: bool) {
+        if later.is_empty() {
+            return;
+        }
+        let ports = later.iter().flat_map(|cargo| cargo.legs().ports(self.start.ports.len())).unique().collect_vec();
+        for (deck, own) in self.aisles(stower, later).into_iter_enumerated() {
+            let mut areas = aisles::rectangles(stower.inspection.deck(deck), &own.trunk);
+            areas.extend(own.spines.into_iter().flatten().filter(|_| with_spines));
+            stower.lanes.reserve(deck, areas, ports.clone());
+        }
     }
 
     fn stow_heavy_then_cars(
@@ -129,23 +177,18 @@ impl Job<'_> {
         if heavy.is_empty() {
             stower.inspection = self.panels.lowered(&stower.inspection, &stower.needs, Some(&car.slot));
         }
-        let aisles = aisles::aisles(stower, &[car], &self.decks);
-        cars::stow(stower, cars, aisles, self.options, self.progress)
+        self.allot(stower, cars)
     }
 
     fn stow_heavy(&self, stower: &mut Stower, heavy: &[Consignment], cars: &[Consignment]) -> Result<(), Cancelled> {
         let car = lowest(cars);
         // The cars' ways between the decks are held open at every port meanwhile.
-        let trunks = car.map(|car| aisles::aisles(stower, &[car], &self.decks)).unwrap_or_default();
-        let ports = cars.iter().flat_map(|cargo| cargo.legs().ports(self.start.ports.len())).unique().collect_vec();
-        for (deck, own) in trunks.iter_enumerated() {
-            stower.lanes.reserve(deck, aisles::rectangles(stower.inspection.deck(deck), &own.trunk), ports.clone());
-        }
+        self.reserve_aisles(stower, cars, false);
         stower.inspection = stower.inspection.follow(self.panels.raised(stower.inspection.plan(), !cars.is_empty()));
         let decks = self.decks.iter().copied().filter(|&deck| self.panels.leave_alone(deck)).collect_vec();
         heavy::reserve_main_aisle(stower, heavy, &decks);
         heavy::stow(stower, heavy, &decks, &self.panels, self.progress)?;
-        stower.inspection = self.panels.lowered(&stower.inspection, &stower.needs, car.map(|car| &car.slot));
+        stower.inspection = self.panels.lowered(&stower.inspection, &stower.needs, car.as_ref().map(|car| &car.slot));
         stower.lanes.release();
         Ok(())
     }
@@ -193,7 +236,7 @@ impl Job<'_> {
         left
     }
 
-    fn left_behind(&self, stower: &Stower, plan: &Plan) -> Vec<LeftBehind> {
+    fn left_behind(&self, stower: &Stower, plan: &Plan, too_high: &HashMap<LotIndex, PortIndex>) -> Vec<LeftBehind> {
         let (totals, before) = (lot_totals(plan), self.start.placed());
         let bare = Plan {
             ship: self.start.ship.clone(),
@@ -215,15 +258,20 @@ impl Job<'_> {
             if lots.is_empty() {
                 continue;
             }
-            let why = if has_places { None } else { never(&ships[0]).filter(|_| never(&ships[1]).is_some()) };
-            let why = why.unwrap_or_else(|| why_no_more(stower, cargo, &self.decks));
-            left.extend(lots.into_iter().map(|lot| LeftBehind { lot, units: totals[lot].left(), why: why.clone() }));
+            let why = directed::in_the_way(stower, cargo, &self.decks, &self.start.directions)
+                .map(|direction| NoRoom::Directed(direction.describe()))
+                .or_else(|| if has_places { None } else { never(&ships[0]).filter(|_| never(&ships[1]).is_some()) })
+                .unwrap_or_else(|| why_no_more(stower, cargo, &self.decks));
+            for lot in lots {
+                let why = too_high.get(&lot).map_or_else(|| why.clone(), |&port| NoRoom::Unstable(port));
+                left.push(LeftBehind { lot, units: totals[lot].left(), why });
+            }
         }
         left.sort_by_key(|left| left.lot);
         left
     }
 
-    fn result(&self, stower: &Stower) -> Stowage {
+    fn result(&self, stower: &Stower, too_high: &HashMap<LotIndex, PortIndex>) -> Stowage {
         let mut plan = self.start.clone();
         let stowed = stower.inspection.plan();
         let added = stowed.units().filter(|placement| !self.is_given(placement.unit.id)).collect_vec();
@@ -236,11 +284,12 @@ impl Job<'_> {
         };
         let panels_stowed =
             panels(&plan).into_iter().zip(panels(self.start)).filter(|&(now, before)| now && !before).count();
-        Stowage { left: self.left_behind(stower, &plan), plan, placed, panels_stowed }
+        Stowage { left: self.left_behind(stower, &plan, too_high), plan, placed, panels_stowed }
     }
 }
 
 /// It finds the most ground, and its ways are made wide enough for any car.
-fn lowest(cars: &[Consignment]) -> Option<&Consignment> {
-    cars.iter().min_by(|a, b| a.slot.headroom.partial_cmp(&b.slot.headroom).unwrap_or(Ordering::Equal))
+fn lowest(cars: &[Consignment]) -> Option<Consignment> {
+    let lowest = cars.iter().min_by(|a, b| a.slot.headroom.partial_cmp(&b.slot.headroom).unwrap_or(Ordering::Equal));
+    lowest.map(|car| directed::as_free_as_any(car, cars))
 }

@@ -9,27 +9,30 @@ mod aisles;
 mod allot;
 mod cars;
 mod consignment;
+mod directed;
 mod ground;
 mod heavy;
 mod hold;
 mod job;
 mod pack;
 mod panels;
+mod stable;
 mod stower;
 mod sweep_up;
 mod upright;
 
 pub use aim::Aim;
+pub use directed::without_strays;
 pub use job::stow_all;
 
 use super::NoRoom;
-use crate::model::{DeckIndex, LotIndex, Plan};
+use crate::model::{LotIndex, Place, Plan};
 use crate::wording::counted;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StowOptions {
-    /// Empty for all. If some are named, no panel is moved.
-    pub decks: Vec<DeckIndex>,
+    /// Empty for the whole ship. If some are named, no panel is moved.
+    pub places: Vec<Place>,
     /// Empty for all that are booked. A lot that is named and has no count gets as many as fit.
     pub lots: Vec<LotIndex>,
     pub crosswise: bool,

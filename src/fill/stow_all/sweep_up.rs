@@ -106,6 +106,7 @@ fn asks_no_less(own: &Consignment, other: &Consignment) -> bool {
         && (own_slot.headroom >= slot.headroom
             && own_slot.deck_load >= slot.deck_load
             && own_slot.axle_load >= slot.axle_load)
+        && slot.directed.shared_with(&own_slot.directed) == slot.directed
         && own.legs().first <= other.legs().first
         && own.legs().last >= other.legs().last
 }

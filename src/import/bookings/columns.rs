@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::header::{Header, fields_named, names_sizes, size_order};
-use super::number::size_parts;
 use super::second_row::with_second_row;
-use super::sheet::{HEADER_WITHIN, Row, Value, Worksheet};
+use super::sheet::{HEADER_WITHIN, Row, Worksheet};
 use super::words::power;
 use super::{Choices, Field, List, ListError};
+use crate::import::number::size_parts;
+use crate::import::value::Value;
 
 /// Where the bookings are in a list.
 #[derive(Clone, Debug, PartialEq)]

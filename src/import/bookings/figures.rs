@@ -5,9 +5,10 @@ use std::ops::RangeInclusive;
 use itertools::Itertools;
 
 use super::header::Header;
-use super::number::{self, Written};
-use super::sheet::{Row, Value};
+use super::sheet::Row;
 use super::{Choices, Field, ListError, Mapping};
+use crate::import::number::{self, Written};
+use crate::import::value::Value;
 use crate::import::{LengthUnit, Measure, WeightUnit};
 use crate::model::Number;
 use crate::wording::rounded;

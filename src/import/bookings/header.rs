@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::number;
-use super::sheet::{Row, Value};
-use crate::import::{LengthUnit, Measure, WeightUnit};
+use super::sheet::Row;
+use crate::import::value::Value;
+use crate::import::{LengthUnit, Measure, WeightUnit, number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Field {

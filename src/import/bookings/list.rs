@@ -2,8 +2,9 @@
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-use super::sheet::{HEADER_WITHIN, Value, Worksheet};
+use super::sheet::{HEADER_WITHIN, Worksheet};
 use super::{ListError, header, workbook};
+use crate::import::value::Value;
 
 const MOST_BYTES: usize = 32 << 20;
 

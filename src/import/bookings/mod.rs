@@ -4,7 +4,6 @@ mod columns;
 mod figures;
 mod header;
 mod list;
-mod number;
 mod proposal;
 mod remarks;
 mod rows;
@@ -16,7 +15,6 @@ mod workbook;
 pub use columns::Mapping;
 pub use header::Field;
 pub use list::List;
-pub use number::in_thousands;
 pub use proposal::{Booking, Proposal, RowFault};
 
 use super::{LengthUnit, WeightUnit};

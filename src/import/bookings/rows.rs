@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::figures::FigureReader;
-use super::sheet::{Row, Value};
+use super::sheet::Row;
 use super::words::{is_cancelled, plain, power};
 use super::{Field, Mapping};
 use crate::geometry::point;
+use crate::import::value::Value;
 use crate::model::{Lot, Plan, Port};
 
 const TOTALS: [&str; 7] = ["total", "subtotal", "grandtotal", "sum", "gesamt", "zwischensumme", "totaal"];

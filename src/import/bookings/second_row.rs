@@ -5,9 +5,9 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::header::Header;
-use super::number;
-use super::sheet::{Row, Value};
-use crate::import::{LengthUnit, Measure, WeightUnit};
+use super::sheet::Row;
+use crate::import::value::Value;
+use crate::import::{LengthUnit, Measure, WeightUnit, number};
 
 /// The rows that make the header, and each column's text. A second row may hold the units, or the parts of a
 /// heading that spans several columns: "Dimensions (mm)" over "L", "W" and "H".

@@ -1,43 +1,13 @@
 //! A list's cells, from text or from a workbook.
 
 use super::ListError;
+use crate::import::value::Value;
 
 /// Titles and notes above the header take no more rows than this.
 pub(super) const HEADER_WITHIN: usize = 60;
 pub(super) const MOST_COLUMNS: usize = 256;
 const MOST_CELLS: usize = 5_000_000;
 const LETTERS_A_CELL: usize = 100;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) enum Value {
-    #[default]
-    Empty,
-    /// Trimmed, and never empty.
-    Text(String),
-    /// A workbook's own number, which has no separators to misread.
-    Number(f64),
-}
-
-impl Value {
-    pub fn text(text: &str) -> Self {
-        match text
-            .trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\u{200B}' | '\u{FEFF}' | '\u{1A}'))
-        {
-            "" => Self::Empty,
-            text => Self::Text(text.into()),
-        }
-    }
-}
-
-impl std::fmt::Display for Value {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Empty => Ok(()),
-            Self::Text(text) => f.write_str(text),
-            Self::Number(number) => number.fmt(f),
-        }
-    }
-}
 
 /// Never empty, and with no empty cells at its end.
 #[derive(Clone, Debug)]

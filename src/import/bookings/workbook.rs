@@ -6,8 +6,9 @@ use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
 use quick_xml::events::Event;
 
 use super::ListError;
-use super::sheet::{Value, Worksheet};
+use super::sheet::Worksheet;
 use crate::import::guarded;
+use crate::import::value::Value;
 
 const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 
 use super::{Scene, StowKey, findings};
-use crate::check::Finding;
+use crate::check::{Finding, Tally};
 use crate::editor::Tool;
 use crate::geometry::{Bounds, Point, Solid, point, turn_between};
-use crate::model::{Placement, Ship};
-use crate::summary::{self, Block, DeckPart, PartName, Surface, Tally};
+use crate::model::{Placement, Ship, Unit};
+use crate::summary::{self, Block, DeckPart, PartName, Surface};
 use crate::ui::cached::{Cached, Same};
 use crate::wording::{counted, metres, one_line};
 
@@ -22,6 +22,7 @@ const MOST_FINDING_TAGS: usize = 24;
 #[derive(Default)]
 pub(super) struct Layer {
     blocks: Cached<StowKey, Vec<(Block, [String; 3])>>,
+    dangerous: Cached<StowKey, Vec<Unit>>,
     facts: Cached<(StowKey, Same<Ship>), String>,
 }
 
@@ -67,11 +68,18 @@ impl Layer {
         let (editor, camera, palette) = (scene.editor, scene.look.camera, scene.look.palette);
         let (deck, filter) = (editor.at_rest().deck(scene.deck), editor.filter());
         let facts = self.facts.get((scene.stow_key(), Same(deck.plan.ship.clone())), || {
-            let shown = deck.units.iter().filter(|unit| filter.shows(unit.lot));
+            let leg = filter.leg.unwrap_or_else(|| summary::fullest_leg_of(deck));
+            let shown =
+                deck.units.iter().filter(|unit| filter.shows(unit.lot) && deck.profiles[unit.lot].legs.includes(leg));
             let tally = Tally::of(editor.at_rest(), shown.map(|&unit| Placement { deck: scene.deck, unit }));
             let load = deck.plan.ship.decks[scene.deck].limits.max_load.map(|load| format!("{load} t/m²"));
             let cargo = [counted(tally.units, "unit"), tally.weight_text()].into_iter().filter(|_| tally.units > 0);
             deck.site().height_text().into_iter().chain(load).chain(cargo).collect::<Vec<_>>().join("  ·  ")
+        });
+        let dangerous = self.dangerous.get(scene.stow_key(), || {
+            let is_marked =
+                |unit: &&Unit| filter.shows(unit.lot) && deck.plan.lots[unit.lot].dangerous_goods().is_some();
+            deck.units.iter().filter(is_marked).copied().collect()
         });
         let mut tags = Tags::new(scene.painter);
         tags.taken.extend(heading(scene, facts));
@@ -82,6 +90,7 @@ impl Layer {
         if camera.zoom >= RAMP_ZOOM {
             blocker_tags(scene, with_blockers, &mut tags);
         }
+        dangerous_goods(scene, dangerous, &mut tags);
         finding_tags(scene, &mut tags);
         if camera.zoom < UNIT_ZOOM && !matches!(editor.tool(), Tool::Panels { .. } | Tool::Ship { .. }) {
             let label = |block: Block| {
@@ -100,9 +109,8 @@ impl Layer {
                 }
             }
         }
-        if camera.zoom >= RAMP_ZOOM {
-            structure_tags(scene, parts, &mut tags);
-        }
+        let is_named = |part: &&DeckPart| camera.zoom >= RAMP_ZOOM || part.surface == Surface::KeptFree;
+        structure_tags(scene, parts.filter(is_named), &mut tags);
     }
 }
 
@@ -167,6 +175,23 @@ fn unit_labels(scene: Scene) {
     });
 }
 
+/// A diamond on each, with its class, which is as large at every zoom.
+fn dangerous_goods(scene: Scene, units: &[Unit], tags: &mut Tags) {
+    let (camera, plan) = (scene.look.camera, scene.editor.at_rest().plan());
+    for unit in units.iter().filter(|unit| camera.visible().contains(unit.pose.at)).take(MOST_LABELS) {
+        let (at, size) = (camera.to_screen(unit.pose.at), if camera.zoom < RAMP_ZOOM { 6.0 } else { 10.0 });
+        let corners = [vec2(size, 0.0), vec2(0.0, size), vec2(-size, 0.0), vec2(0.0, -size)].map(|corner| at + corner);
+        scene.painter.add(egui::Shape::convex_polygon(
+            corners.into(),
+            Color32::from_rgb(0xff, 0x8c, 0x1a),
+            (1.0, Color32::BLACK),
+        ));
+        let class: String = one_line(plan.lots[unit.lot].imdg.as_deref().unwrap_or("!")).chars().take(3).collect();
+        scene.painter.text(at, Align2::CENTER_CENTER, class, FontId::proportional(size), Color32::BLACK);
+        tags.taken.push(Rect::from_points(&corners));
+    }
+}
+
 /// Names the units that have to move for a blocked one that is selected.
 fn blocker_tags(scene: Scene, with_blockers: &[&Arc<Finding>], tags: &mut Tags) {
     let (editor, look) = (scene.editor, scene.look);
@@ -211,6 +236,7 @@ fn structure_tags<'a>(scene: Scene, parts: impl Iterator<Item = &'a DeckPart>, t
         // The spill is how much wider than its part a tag may be.
         let (text, ink, spill) = match &part.name {
             PartName::Landing(places) => (PartName::destinations(places), palette.good, 36.0),
+            PartName::KeptFree(reason) => (PartName::kept_free(reason.as_deref()), palette.guide, 120.0),
             PartName::Obstacle(id) => (id.clone(), palette.plating, 0.0),
             PartName::Zone { id, clear_height } => {
                 let text = clear_height.map_or(id.clone(), |height| format!("{id} {}", metres(height)));

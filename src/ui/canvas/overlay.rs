@@ -166,6 +166,9 @@ pub(super) fn pointer_hints(response: &Response, editor: &Editor, is_panning: bo
                 if unit.locked { "  ·  locked" } else { "" }
             ));
             ui.label(lot.figures_text());
+            if let Some(facts) = Some(lot.facts_text()).filter(|facts| !facts.is_empty()) {
+                ui.label(facts);
+            }
             ui.weak(
                 [lot.route(), plan.ship.station(unit.pose.at.x)].iter().filter(|part| !part.is_empty()).join("  ·  "),
             );

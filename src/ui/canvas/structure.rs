@@ -3,23 +3,28 @@
 use egui::Color32;
 
 use super::brush::{Brush, Meshes};
-use super::{Look, Scene};
+use super::{Look, Scene, StowKey};
 use crate::check::{DeckView, Forbidden};
-use crate::geometry::MAX_COORDINATE;
-use crate::geometry::{Bounds, Point, Region, Solid, point};
-use crate::model::{Clearances, HeavyGaps, Lot, LotIndex, PerLot, Ship};
+use crate::geometry::{Bounds, MAX_COORDINATE, Point, Region, Solid, point};
+use crate::model::{Clearances, Direction, HeavyGaps, Lot, LotIndex, PerLot, Plan, Ship};
 use crate::summary::{DeckPart, Surface, deck_parts, hold_lines};
 use crate::ui::cached::{Cached, Same};
 use crate::ui::theme::Palette;
 
 #[derive(Default)]
 pub(super) struct Layer {
-    patches: Cached<Same<Ship>, Vec<(DeckPart, Patch)>>,
-    meshes: Cached<(Same<Ship>, Look), Meshes>,
+    patches: Cached<PartsKey, Vec<(DeckPart, Patch)>>,
+    meshes: Cached<(PartsKey, Look), Meshes>,
     barred: Cached<BarredKey, Patch>,
 }
 
-type BarredKey = (Same<Ship>, Same<PerLot<Lot>>, LotIndex, Clearances, Option<HeavyGaps>);
+type PartsKey = (Same<Ship>, Same<Vec<Direction>>);
+
+fn parts_key(plan: &Plan) -> PartsKey {
+    (Same(plan.ship.clone()), Same(plan.directions.clone()))
+}
+
+type BarredKey = (PartsKey, StowKey, Same<PerLot<Lot>>, LotIndex, Clearances, Option<HeavyGaps>);
 
 /// A region, cut into triangles once.
 struct Patch {
@@ -36,13 +41,13 @@ impl Patch {
 impl Layer {
     /// As they were last painted, the topmost first.
     pub fn parts(&self, scene: Scene) -> impl Iterator<Item = &DeckPart> {
-        let patches = self.patches.peek(&Same(scene.editor.at_rest().plan().ship.clone()));
+        let patches = self.patches.peek(&parts_key(scene.editor.at_rest().plan()));
         patches.into_iter().flatten().rev().map(|(part, _)| part)
     }
 
     pub fn paint(&mut self, scene: Scene) {
         let deck = scene.editor.at_rest().deck(scene.deck);
-        let (ship, palette) = (|| Same(deck.plan.ship.clone()), scene.look.palette);
+        let (ship, palette) = (|| parts_key(deck.plan), scene.look.palette);
         let patches = self.patches.get(ship(), || patches(deck));
         scene.paint(self.meshes.get((ship(), scene.look), || {
             // The edge is drawn last, over the panels' lines.
@@ -54,7 +59,14 @@ impl Layer {
         }));
 
         if let Some(lot) = scene.editor.lot_in_hand() {
-            let key = (ship(), Same(deck.plan.lots.clone()), lot, deck.plan.clearances, deck.plan.heavy_gaps);
+            let key = (
+                ship(),
+                scene.stow_key(),
+                Same(deck.plan.lots.clone()),
+                lot,
+                deck.plan.clearances,
+                deck.plan.heavy_gaps,
+            );
             let barred = self.barred.get(key, || {
                 Patch::new(deck.site().open().clip(&Forbidden::new(deck, &deck.profiles[lot]).barred_region()))
             });
@@ -77,6 +89,9 @@ fn draw(brush: &mut Brush, part: Surface, patch: &Patch, palette: Palette) {
         Surface::StowedPanel => (Some(palette.sea), Some(palette.faint), Some(palette.faint)),
         Surface::KeepClear => {
             (None, Some(palette.caution.gamma_multiply(0.6)), Some(palette.caution.gamma_multiply(0.6)))
+        }
+        Surface::KeptFree => {
+            (tinted(palette.guide, 0.08), Some(palette.guide.gamma_multiply(0.3)), Some(palette.guide))
         }
         Surface::Limited => (tinted(palette.caution, 0.1), None, Some(palette.caution.gamma_multiply(0.4))),
         Surface::Landing => (tinted(palette.good, 0.2), None, Some(palette.good)),

@@ -45,8 +45,21 @@ impl EditLot {
         let mut class = None;
         form.choice("Take figures from", &mut class, [(None, "A class…".to_owned())].into_iter().chain(classes));
         if let Some(class) = class {
-            let Lot { id, count, load, discharge, clearances, .. } = std::mem::take(lot);
-            *lot = Lot { id, count, load, discharge, clearances, ..class.clone() };
+            let Lot { name, length, width, height, weight, axle_load, power, turning_radius, vcg, footprint, .. } =
+                class.clone();
+            *lot = Lot {
+                name,
+                length,
+                width,
+                height,
+                weight,
+                axle_load,
+                power,
+                turning_radius,
+                vcg,
+                footprint,
+                ..std::mem::take(lot)
+            };
         }
         form.text("Booking or id", &mut lot.id);
         form.optional_text("Name", &mut lot.name);
@@ -65,6 +78,21 @@ impl EditLot {
         form.choice("Discharge port", &mut lot.discharge, ports("Stays aboard"));
         let powers = Power::ALL.map(|power| (Some(power), power.name().to_owned()));
         form.choice("Power", &mut lot.power, [(None, "Not given".to_owned())].into_iter().chain(powers));
+        form.optional_text("Shipper", &mut lot.shipper);
+        form.optional_text("Kind", &mut lot.kind);
+        form.row("Dangerous goods", |form| {
+            for (name, value) in [("IMDG class", &mut lot.imdg), ("UN number", &mut lot.un)] {
+                form.ui.weak(name);
+                let typed =
+                    form.field(name, value.clone().unwrap_or_default(), 60.0, |text| Ok(text.trim().to_owned()));
+                typed.into_iter().for_each(|text| *value = Some(text).filter(|text| !text.is_empty()));
+            }
+        });
+        form.optional_text("Remarks", &mut lot.remarks);
+        form.row("Centre of gravity", |form| {
+            form.bare_number("Centre of gravity", &mut lot.vcg, Quantity::CLEAR_SIZE, true);
+            form.ui.weak("m above its deck; empty for 40% of its height");
+        });
         form.row("Turning radius", |form| {
             form.bare_number("Turning radius", &mut lot.turning_radius, Quantity::TURNING_RADIUS, true);
             let usual = Lot { turning_radius: None, ..lot.clone() }.radius();

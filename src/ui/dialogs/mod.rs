@@ -1,14 +1,18 @@
 //! Modal dialogs. They stack, and only the top one is shown.
 
 mod bookings;
+mod directing;
+mod directions;
 mod drawing;
 mod export;
 mod lot;
+mod pickers;
 mod question;
 mod room_for;
 mod search;
 mod ship;
 mod small;
+mod stability;
 mod stow;
 mod stow_preview;
 mod totals;
@@ -17,6 +21,8 @@ mod voyage;
 use egui::{Align, Button, Id, Key, Layout, Ui};
 
 pub(super) use bookings::ImportBookings;
+pub(super) use directing::Directing;
+pub(super) use directions::Directions;
 pub(super) use drawing::ImportDrawing;
 pub(super) use export::Export;
 pub(super) use lot::EditLot;
@@ -25,6 +31,7 @@ pub(super) use room_for::RoomFor;
 pub(super) use search::Search;
 pub(super) use ship::{Holds, Pillars};
 pub(super) use small::{Keys, NewPlan, PlanGaps, RepeatBlock, Waive};
+pub(super) use stability::{StabilityAndStores, StabilityTables};
 pub(super) use stow::StowAll;
 pub(super) use totals::Totals;
 pub(super) use voyage::Voyage;

@@ -9,7 +9,7 @@ use crate::fill::{Aim, StowOptions, Stowage, stow_all};
 use crate::summary::{Score, lot_totals};
 use crate::ui::App;
 use crate::ui::jobs::Task;
-use crate::wording::counted;
+use crate::wording::{counted, whole_tonnes};
 
 /// No more lots than this are named as left behind.
 const MOST_NAMED: usize = 500;
@@ -118,7 +118,7 @@ impl Dialog for StowAll {
         let (is_taken, is_cancelled) =
             button_row(ui, |ui| (main_button(ui, "Take this plan", offer.is_some()), ui.button("Cancel").clicked()));
         if let Some((offer, revision)) = offer.zip(self.revision).filter(|_| is_taken) {
-            app.editor.accept_stowage(revision, &offer.stowage);
+            app.editor.accept_stowage("Stow all", revision, &offer.stowage);
         }
         Next::close_if(is_taken || is_cancelled)
     }
@@ -126,7 +126,8 @@ impl Dialog for StowAll {
 
 fn show_offer(ui: &mut Ui, Offer { stowage, inspection, score }: &Offer) {
     ui.strong(stowage.summary());
-    ui.label(format!("{}. Worst list: {}.", score.plainness_text(), score.heel_text()));
+    let ballast = score.ballast.map(|ballast| format!(" Most ballast: {}.", whole_tonnes(ballast))).unwrap_or_default();
+    ui.label(format!("{}. Worst list: {}.{ballast}", score.plainness_text(), score.heel_text()));
     if !stowage.left.is_empty() {
         egui::ScrollArea::vertical().id_salt("left").max_height(58.0).auto_shrink([false, true]).show(ui, |ui| {
             for left in stowage.left.iter().take(MOST_NAMED) {

@@ -6,6 +6,7 @@ use crate::editor::Revision;
 use crate::fill::{StowOptions, stow_all};
 use crate::model::{Leg, Plan};
 use crate::report::{Table, totals};
+use crate::report::{cargo_facts, weights};
 use crate::ui::cached::Cached;
 use crate::ui::jobs::Task;
 use crate::ui::{App, form};
@@ -13,12 +14,13 @@ use crate::ui::{App, form};
 type Make = fn(&Inspection, Option<Leg>) -> Table;
 
 /// Each page's name, whether it is for one departure, and its table.
-const PAGES: [(&str, bool, Make); 5] = [
+const PAGES: [(&str, bool, Make); 6] = [
     ("Lots", false, |inspection, _| totals::lots(inspection)),
-    ("Decks", true, totals::decks),
-    ("Departures", false, |inspection, _| totals::departures(inspection)),
+    ("Decks", true, weights::decks),
+    ("Departures", false, |inspection, _| weights::by_departure(inspection)),
     ("Ports", true, totals::voyage),
     ("Electric", true, totals::electric),
+    ("Dangerous goods", true, cargo_facts::dangerous_goods),
 ];
 
 pub(in crate::ui) struct Totals {

@@ -1,6 +1,7 @@
 use egui::{Button, Key, TextEdit, Ui};
 
 use super::{Dialog, Next, Refusal, buttons, list_height};
+use crate::format::samples;
 use crate::model::{Plan, Port};
 use crate::ui::App;
 use crate::ui::form::{Form, named};
@@ -96,7 +97,12 @@ impl Dialog for Voyage {
             self.ports.iter_mut().for_each(|(_, port)| port.id = port.id.trim().into());
             let result = app.editor.edit("Change the voyage", |plan| {
                 (plan.name, plan.revision) = (self.name.clone(), self.revision.clone());
-                plan.set_ports(self.ports.clone())
+                let is_new_voyage = plan.ports.is_empty();
+                plan.set_ports(self.ports.clone())?;
+                if is_new_voyage {
+                    samples::give_usual_stores(plan);
+                }
+                Ok(())
             });
             self.refusal.of(result)
         })

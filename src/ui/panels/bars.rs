@@ -20,7 +20,7 @@ pub(in crate::ui) fn menu_bar(ui: &mut Ui, app: &mut App) {
             });
             if app.document.is_some() {
                 ui.separator();
-                [SelectTool, PlaceTool, FillTool, MeasureTool, PanelTool, ShipTool]
+                [SelectTool, PlaceTool, FillTool, AreaTool, MeasureTool, PanelTool, ShipTool]
                     .into_iter()
                     .for_each(|tool| app.button(ui, tool, None));
                 ui.separator();
@@ -63,7 +63,7 @@ pub(in crate::ui) fn context_menu(ui: &mut Ui, app: &mut App) {
                 Repeat,
             ],
             &[Cut, Copy, Paste, Duplicate],
-            &[SelectLot, SelectDeck],
+            &[SelectLot, SelectDeck, NewDirection],
             &[MoveClear, Waive, Lock, Delete],
         ],
     };
@@ -158,6 +158,7 @@ fn hint(app: &App) -> &'static str {
         (Tool::Ship { .. }, _) => {
             "Click a part · Drag it, a corner, or the middle of an edge · Delete removes the corner or part"
         }
+        (Tool::Area, _) => "Drag a rectangle, or click a hold, to say what goes there · Esc stops",
         (Tool::Measure, _) => "Drag to measure · Shift keeps it square · Ctrl suspends snapping · Esc stops",
         (Tool::Panels { .. }, _) => "Click a panel to set it · Drag a box over several · Esc stops",
         (Tool::Select, Gesture::Box { .. }) => {

@@ -1,12 +1,13 @@
 //! The plan's lots and the catalogue, to pick cargo from.
 
 use egui::{Sense, TextEdit, Ui};
+use itertools::Itertools;
 use typed_index_collections::TiSlice;
 
 use super::list_row::{ListRow, list};
 use crate::editor::{Revision, Tool};
 use crate::format::samples::CATALOGUE;
-use crate::model::{Lot, LotIndex, PerLot};
+use crate::model::{Facet, Lot, LotIndex, PerLot, Selector};
 use crate::summary::{LotTotal, lot_totals};
 use crate::ui::cached::Cached;
 use crate::ui::{App, Command, dialogs, form, theme};
@@ -90,6 +91,8 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
                 for (label, action) in [
                     ("Edit the lot…", Action::Edit),
                     ("Select its units", Action::Select),
+                    ("New direction…", Action::Direct),
+                    ("Stow it somewhere…", Action::Stow),
                     ("How many more fit?…", Action::Room),
                 ] {
                     if ui.button(label).clicked() {
@@ -111,6 +114,12 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         }
         Some((index, Action::Edit)) => app.ask(dialogs::EditLot::existing(app.editor.plan(), index)),
         Some((index, Action::Room)) => app.ask(dialogs::RoomFor::new(source[index].clone())),
+        Some((index, Action::Direct)) => {
+            app.ask(dialogs::Directing::new(Selector::of(Facet::Lot, [&source[index].id]), Vec::new()))
+        }
+        Some((index, Action::Stow)) => {
+            app.ask(dialogs::Directing::stow(Selector::of(Facet::Lot, [&source[index].id]), Vec::new()))
+        }
         Some((index, Action::Select)) => app.show_lot(index),
         None if wants_new_lot.inner => app.request(Command::NewLot),
         None if wants_import => app.request(Command::ImportCargo),
@@ -121,6 +130,8 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
 enum Action {
     Pick { drags: bool },
     Edit,
+    Direct,
+    Stow,
     Room,
     Select,
 }
@@ -164,6 +175,7 @@ fn lot_row(ui: &mut Ui, lot: &Lot, own: Option<(LotTotal, egui::Color32)>, is_in
         };
         (left, right) = (16.0, row.figure(end, 11.0, &count, 12.5, colour) - 6.0);
         detail = if lot.route().is_empty() { detail } else { format!("{} · {}", lot.id, lot.route()) };
+        detail = lot.dangerous_goods().into_iter().chain([detail]).chain(lot.shipper.clone()).join(" · ");
     }
     row.text((left, right), 11.0, lot.title(), 13.5, palette.text);
     row.text((left, end), 27.0, &detail, 11.5, palette.quiet);

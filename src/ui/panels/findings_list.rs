@@ -4,8 +4,8 @@ use egui::{Align, Layout, RichText, Sense, Ui};
 use itertools::Itertools;
 
 use super::list_row::{ListRow, list};
-use crate::check::{Finding, Verdict};
-use crate::model::Subject;
+use crate::check::{Finding, Rule, Verdict};
+use crate::model::{Leg, Subject};
 use crate::ui::{App, Command, theme};
 use crate::wording::counted;
 
@@ -22,7 +22,9 @@ impl App {
     /// The finding that was last gone to, while its units are selected; or else the selection's first.
     fn current_index(&self) -> Option<usize> {
         let (findings, selected) = (&self.editor.verdict().findings, &self.editor.selection().ids);
-        let is_selected = |finding: &Finding| finding.units.iter().any(|id| selected.contains(id));
+        let is_selected = |finding: &Finding| {
+            finding.units.iter().any(|id| selected.contains(id)) || finding.units.is_empty() && selected.is_empty()
+        };
         let last = self.panels.findings.current.as_ref().filter(|(subject, index)| {
             findings
                 .get(*index)
@@ -50,6 +52,9 @@ impl App {
     fn go_to_finding(&mut self, index: usize) {
         let finding = self.editor.verdict().findings[index].clone();
         self.panels.findings.current = Some((finding.subject(self.editor.shown().plan()), index));
+        if finding.rule == Rule::Stability {
+            self.editor.change_filter(|filter| filter.leg = finding.port.map(Leg::leaving));
+        }
         self.editor.select_finding(&finding);
         // Blockers on the same deck are part of the picture.
         let plan = self.editor.plan();
@@ -59,7 +64,9 @@ impl App {
             .filter_map(|&id| plan.unit(id))
             .filter(|placement| Some(placement.deck) == finding.deck);
         let units: Vec<_> = self.editor.selection().units.iter().copied().chain(blockers).collect();
-        self.canvas.camera.frame(self.editor.sheet_bounds(&units));
+        if !units.is_empty() {
+            self.canvas.camera.frame(self.editor.sheet_bounds(&units));
+        }
     }
 }
 

@@ -4,11 +4,12 @@ use egui::Ui;
 use itertools::Itertools;
 
 use super::{section, tool_options};
+use crate::check::Tally;
 use crate::check::way::calls_of;
-use crate::editor::{Arrangement, Revision, Tool};
+use crate::editor::{Arrangement, Tool};
 use crate::geometry::{Point, point};
-use crate::model::{Leg, LotIndex, Placement, Quantity};
-use crate::summary::{self, Tally};
+use crate::model::{LotIndex, Placement, Quantity};
+use crate::summary;
 use crate::ui::cached::{Cached, Same};
 use crate::ui::form::{Form, deck_options};
 use crate::ui::{App, Command, dialogs, theme};
@@ -17,7 +18,6 @@ use crate::wording::{counted, one_line, square_metres, thousands};
 #[derive(Default)]
 pub(super) struct State {
     selection: Cached<Same<[Placement]>, Digest>,
-    ship: Cached<(Revision, Option<Leg>), Tally>,
 }
 
 /// What the selected units have in common.
@@ -38,17 +38,14 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
 }
 
 fn plan(ui: &mut Ui, app: &mut App) {
-    let (editor, leg) = (&app.editor, app.editor.filter().leg);
-    let tally = app
-        .panels
-        .inspector
-        .ship
-        .get((editor.revision(), leg), || summary::by_deck(editor.committed(), leg).into_iter().sum());
+    let editor = &app.editor;
+    let leg = editor.filter().leg.unwrap_or_else(|| summary::fullest_leg(editor.committed()));
+    let tally = editor.committed().aboard(leg);
     section(ui, "Plan");
     ui.heading(one_line(editor.plan().title()));
     Form::inspect(ui, "plan", |form| {
         form.fact("Ship", one_line(&editor.plan().ship.name));
-        form.fact("Totals of", leg.map_or("All cargo".into(), |leg| editor.plan().leg_name(leg)));
+        form.fact(if editor.filter().leg.is_some() { "Totals" } else { "Fullest" }, editor.plan().leg_name(leg));
         form.fact("Units", thousands(tally.units));
         form.fact("Weight", tally.weight_text());
         form.fact("CEU", thousands(tally.ceu.round() as usize));
@@ -63,7 +60,7 @@ fn plan(ui: &mut Ui, app: &mut App) {
     });
     ui.add_space(6.0);
     ui.horizontal_wrapped(|ui| {
-        [Command::Totals, Command::Gaps].into_iter().for_each(|command| app.button(ui, command, None))
+        [Command::Totals, Command::Directions].into_iter().for_each(|command| app.button(ui, command, None))
     });
     if app.editor.plan().unit_count() == 0 {
         ui.add_space(10.0);
@@ -87,6 +84,9 @@ fn selection(ui: &mut Ui, app: &mut App) {
         (1, Some(lot)) => format!("{}  {}", plan.lots[lot].figures_text(), plan.lots[lot].route()),
         _ => format!("{}, {}", digest.tally.weight_text(), square_metres(digest.tally.area)),
     });
+    if let Some(facts) = digest.lot.map(|lot| plan.lots[lot].facts_text()).filter(|facts| !facts.is_empty()) {
+        ui.weak(facts);
+    }
     ui.add_space(4.0);
     if let Some(arrangement) = ui.add_enabled_ui(digest.locked < units.len(), |ui| fields(ui, app, digest)).inner {
         app.editor.arrange(arrangement);

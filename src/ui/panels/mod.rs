@@ -2,13 +2,14 @@
 
 mod bars;
 mod cargo_list;
-mod deck_list;
 mod findings_list;
 mod inspector;
 mod list_row;
 mod part_options;
 mod port_bar;
 mod ship_options;
+mod side_view;
+mod stability_chart;
 mod tool_options;
 
 pub(super) use bars::{menu_bar, status_bar};
@@ -17,12 +18,13 @@ pub(super) use list_row::{ListRow, list};
 use egui::{CentralPanel, Frame, Panel, Ui};
 
 use super::{App, canvas};
+use crate::ui::Command;
 
 /// What the panels remember about the open plan.
 #[derive(Default)]
 pub(super) struct Panels {
     cargo: cargo_list::State,
-    decks: deck_list::State,
+    side_view: side_view::State,
     findings: findings_list::State,
     inspector: inspector::State,
     fill: crate::editor::FillSettings,
@@ -32,16 +34,22 @@ pub(super) fn around_canvas(ui: &mut Ui, app: &mut App) {
     canvas::read_input(ui, app);
     status_bar(ui, app);
     Panel::left("lists").default_size(248.0).size_range(200.0..=420.0).show(ui, |ui| {
-        let decks =
-            (app.editor.plan().stow.len() as f32 * deck_list::ROW_HEIGHT + 40.0).min(ui.available_height() * 0.46);
+        let decks = (app.editor.plan().stow.len() as f32 * side_view::ROW_HEIGHT + side_view::HEAD_HEIGHT)
+            .min(ui.available_height() * 0.5);
         Panel::bottom("decks")
             .exact_size(decks)
             .resizable(false)
             .frame(Frame::NONE)
-            .show(ui, |ui| deck_list::show(ui, app));
+            .show(ui, |ui| side_view::show(ui, app));
         cargo_list::show(ui, app);
     });
     Panel::right("inspector").default_size(236.0).size_range(236.0..=380.0).show(ui, |ui| {
+        if !app.editor.plan().ports.is_empty() && !app.is_on(Command::ShipTool) {
+            Panel::bottom("stability")
+                .resizable(false)
+                .frame(Frame::NONE)
+                .show(ui, |ui| stability_chart::show(ui, app));
+        }
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| inspector::show(ui, app));
     });
     Panel::bottom("findings")
@@ -55,5 +63,9 @@ pub(super) fn around_canvas(ui: &mut Ui, app: &mut App) {
 
 fn section(ui: &mut Ui, title: &str) {
     ui.add_space(4.0);
-    ui.label(egui::RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
+    ui.label(section_title(title));
+}
+
+fn section_title(title: &str) -> egui::RichText {
+    egui::RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8)
 }

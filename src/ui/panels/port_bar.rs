@@ -79,7 +79,16 @@ fn legend(ui: &mut Ui, app: &mut App) {
         let text = RichText::new(one_line(&entry.name));
         let response = ui.add(Button::new(if is_dimmed { text.weak().strikethrough() } else { text }).frame(false));
         let response = form::named(response, &format!("Show only {}", entry.name));
-        if response.on_hover_text("Click to show only these. Shift + click adds or hides them.").clicked() {
+        response.context_menu(|ui| {
+            let cargo = legend.selector(app.editor.plan(), entry);
+            ui.add_enabled_ui(cargo.is_some(), |ui| app.offer_directing(ui, cargo.unwrap_or_default(), Vec::new()));
+        });
+        if response
+            .on_hover_text(
+                "Click to show only these. Shift + click adds or hides them. Right-click to say where they go.",
+            )
+            .clicked()
+        {
             let others =
                 legend.entries.iter().map(|other| other.class.clone()).filter(|class| *class != entry.class).collect();
             let adds = ui.input(|input| input.modifiers.shift);

@@ -49,6 +49,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
             }
         }
         app.button(ui, Command::Pillars, Some("Pillars…"));
+        app.button(ui, Command::StabilityTables, None);
     });
     match (draws, app.editor.ship_state().part) {
         (Some(_), _) => typed_ring(ui, app),

@@ -32,6 +32,11 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
             app.panels.fill = FillSettings { options: FillOptions { stop_at: None, ..settings.options }, ..*settings };
             app.button(ui, Command::RoomFor, None);
         }
+        Tool::Area => {
+            section(ui, "Area");
+            ui.weak("Drag a rectangle, or click a hold. Then keep it free, direct cargo to it, or stow cargo there at once.");
+            app.button(ui, Command::Directions, None);
+        }
         Tool::Measure => {
             section(ui, "Measure");
             ui.weak("Drag between two points. The ends snap to corners and edges of cargo and structure.");

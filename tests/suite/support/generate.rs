@@ -117,6 +117,7 @@ impl Booking {
 pub fn voyage(rng: &mut Rng, ship: Ship, booking: Booking) -> Plan {
     let (mut plan, ports) = (Plan::new(ship), booking.ports);
     plan.ports = Arc::new((0..ports).map(|port| Port::new(format!("P{port}"))).collect());
+    deckplan::format::samples::give_usual_stores(&mut plan);
     let (mut areas, heavy_share) = (Vec::new(), booking.heavy.2);
     for (lots, classes, share) in [(booking.cars.0, booking.cars.1, 1.0 - heavy_share), booking.heavy] {
         let sizes: Vec<_> = (0..lots).map(|_| 0.1 + rng.f64().powi(2)).collect();
@@ -210,4 +211,26 @@ pub fn plan_on(deck: Deck, lots: impl IntoIterator<Item = Lot>) -> Plan {
         lots: Arc::new(lots.into_iter().collect()),
         ..Plan::new(Ship { name: "Test".into(), decks: vec![deck].into(), ..Ship::default() })
     }
+}
+
+/// The low cars for the first discharge port on the four top decks, no electric cars on the four lowest, and a part of the
+/// top deck kept free.
+pub fn three_wishes(plan: &Plan) -> Vec<Direction> {
+    let decks: Vec<_> = plan.ship.decks.iter().map(|deck| Place::deck(&deck.id)).collect();
+    let (lowest, top) = (&decks[..4], &decks[decks.len() - 4..]);
+    let first_discharge = &plan.ports[PortIndex(plan.ports.len() / 2)].id;
+    let late_bookings = Place { outline: Some(rectangle(0.0, -20.0, 40.0, 40.0)), ..top[3].clone() };
+    let cars_for_it = plan
+        .lots
+        .iter()
+        .filter(|lot| lot.is_car() && lot.height < Some(1.6) && lot.discharge.as_ref() == Some(first_discharge));
+    vec![
+        Direction {
+            cargo: Selector::of(Facet::Lot, cars_for_it.map(|lot| lot.id.as_str()).chain(["none"])),
+            only: top.into(),
+            ..Direction::default()
+        },
+        Direction { cargo: Selector::of(Facet::Power, ["Electric"]), never: lowest.into(), ..Direction::default() },
+        Direction { never: vec![late_bookings], ..Direction::default() },
+    ]
 }

@@ -2,13 +2,15 @@
 //! format. Each version only adds optional fields, so these read every one; `migrate` then makes up for what an
 //! older file could not say.
 
+mod lists;
+mod ship;
+
 use std::borrow::Cow;
-use std::marker::PhantomData;
 
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Serialize};
 
-use super::style::{indented_ship, one_line};
-use crate::model::Limit;
+use super::style::indented_ship;
+pub use ship::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u64", into = "u64")]
@@ -51,7 +53,7 @@ impl From<Version> for u64 {
 
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Ring(#[serde(deserialize_with = "points")] pub Vec<(f64, f64)>);
+pub struct Ring(#[serde(deserialize_with = "lists::points")] pub Vec<(f64, f64)>);
 
 /// Two points. It is a list in the file, where an array would be a tuple.
 pub type Line = Vec<(f64, f64)>;
@@ -70,143 +72,16 @@ pub struct Plan<'a> {
     pub ports: Vec<Port>,
     #[serde(default)]
     pub clearances: Clearances,
-    #[serde(default, deserialize_with = "lots")]
+    #[serde(default, deserialize_with = "lists::lots")]
     pub lots: Vec<Lot>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::directions")]
+    pub directions: Vec<Direction>,
     #[serde(default)]
     pub next_id: u64,
-    #[serde(default, borrow, deserialize_with = "units")]
+    #[serde(default, borrow, deserialize_with = "lists::units")]
     pub stow: Vec<Unit<'a>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub waivers: Vec<Waiver>,
-}
-
-/// A ship file has a version; the ship in a plan needs none.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Ship {
-    #[serde(default, skip_serializing_if = "absent")]
-    pub version: Option<Version>,
-    pub name: String,
-    #[serde(deserialize_with = "decks")]
-    pub decks: Vec<Deck>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub ramps: Vec<Ramp>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "one_line")]
-    pub holds: Vec<Hold>,
-    #[serde(default, skip_serializing_if = "absent", serialize_with = "one_line")]
-    pub frames: Option<Frames>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Deck {
-    pub id: String,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub floor: Option<f64>,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub clear_height: Option<f64>,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub max_load: Option<f64>,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub max_axle_load: Option<f64>,
-    #[serde(serialize_with = "one_line")]
-    pub outline: Ring,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub holes: Vec<Ring>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub obstacles: Vec<Obstacle>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub zones: Vec<Zone>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub panels: Vec<Panel>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Obstacle {
-    pub id: String,
-    pub outline: Ring,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Zone {
-    pub id: String,
-    pub outline: Ring,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub keep_clear: bool,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub clear_height: Option<f64>,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub max_load: Option<f64>,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub max_axle_load: Option<f64>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Panel {
-    pub id: String,
-    pub outline: Ring,
-    pub depth: f64,
-    pub positions: Vec<Position>,
-    pub setting: String,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Position {
-    pub id: String,
-    pub lift: f64,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub stowed: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Ramp {
-    pub id: String,
-    pub deck: String,
-    #[serde(serialize_with = "one_line")]
-    pub landing: Ring,
-    #[serde(default, skip_serializing_if = "absent", serialize_with = "one_line")]
-    pub mouth: Option<Line>,
-    #[serde(serialize_with = "one_line")]
-    pub to: Destination,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub max_weight: Option<f64>,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub clear_height: Option<f64>,
-    #[serde(default, skip_serializing_if = "absent")]
-    pub width: Option<f64>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub enum Destination {
-    Quay,
-    Deck {
-        id: String,
-        landing: Ring,
-        #[serde(default, skip_serializing_if = "absent")]
-        mouth: Option<Line>,
-    },
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Hold {
-    pub id: String,
-    pub from: f64,
-    pub to: f64,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Frames {
-    #[serde(default)]
-    pub origin: f64,
-    pub spacing: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -215,6 +90,10 @@ pub struct Port {
     pub id: String,
     #[serde(default, skip_serializing_if = "absent")]
     pub name: Option<String>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub stores: Option<Mass>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub free_surface: Option<f64>,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -272,6 +151,18 @@ pub struct Lot {
     #[serde(default, skip_serializing_if = "absent")]
     pub turning_radius: Option<f64>,
     #[serde(default, skip_serializing_if = "absent")]
+    pub vcg: Option<f64>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub shipper: Option<String>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub kind: Option<String>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub imdg: Option<String>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub un: Option<String>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub remarks: Option<String>,
+    #[serde(default, skip_serializing_if = "absent")]
     pub clearances: Clearances,
     #[serde(default, skip_serializing_if = "absent")]
     pub footprint: Option<Ring>,
@@ -284,6 +175,52 @@ pub enum Power {
     Electric,
     Gas,
     Unpowered,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Direction {
+    #[serde(default)]
+    pub cargo: Selector,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::places")]
+    pub only: Vec<Place>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::places")]
+    pub never: Vec<Place>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub apart_from: Option<Selector>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub by: Option<f64>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub reason: Option<String>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Selector {
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::choices")]
+    pub lot: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::choices")]
+    pub load: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::choices")]
+    pub discharge: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::choices")]
+    pub power: Vec<Power>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::choices")]
+    pub shipper: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::choices")]
+    pub kind: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "lists::choices")]
+    pub imdg: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Place {
+    pub deck: String,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub hold: Option<String>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub outline: Option<Ring>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -339,48 +276,12 @@ pub struct Cargo<'a> {
     /// Version 1 did not say.
     #[serde(default)]
     pub version: Option<Version>,
-    #[serde(deserialize_with = "lots")]
+    #[serde(deserialize_with = "lists::lots")]
     pub lots: Vec<Lot>,
-    #[serde(default, borrow, deserialize_with = "units")]
+    #[serde(default, borrow, deserialize_with = "lists::units")]
     pub stow: Vec<Unit<'a>>,
 }
 
 fn absent<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
-}
-
-fn decks<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Deck>, D::Error> {
-    deserializer.deserialize_seq(AtMost(Limit::DECKS, PhantomData))
-}
-
-fn points<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<(f64, f64)>, D::Error> {
-    deserializer.deserialize_seq(AtMost(Limit::RING_POINTS, PhantomData))
-}
-
-fn lots<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Lot>, D::Error> {
-    deserializer.deserialize_seq(AtMost(Limit::LOTS, PhantomData))
-}
-
-fn units<'de: 'a, 'a, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Unit<'a>>, D::Error> {
-    deserializer.deserialize_seq(AtMost(Limit::UNITS, PhantomData))
-}
-
-/// A list that is refused as soon as it passes its limit, without reading the rest.
-struct AtMost<T>(Limit, PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> de::Visitor<'de> for AtMost<T> {
-    type Value = Vec<T>;
-
-    fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element()? {
-            items.push(item);
-            self.0.admit(items.len()).map_err(de::Error::custom)?;
-        }
-        Ok(items)
-    }
 }

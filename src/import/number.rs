@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::sheet::Value;
+use super::value::Value;
 
 /// A cell's number, and the text after it.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,0 +1,32 @@
+//! What one cell of a list or a table holds.
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) enum Value {
+    #[default]
+    Empty,
+    /// Trimmed, and never empty.
+    Text(String),
+    /// A workbook's own number, which has no separators to misread.
+    Number(f64),
+}
+
+impl Value {
+    pub fn text(text: &str) -> Self {
+        match text
+            .trim_matches(|letter: char| letter.is_whitespace() || matches!(letter, '\u{200B}' | '\u{FEFF}' | '\u{1A}'))
+        {
+            "" => Self::Empty,
+            text => Self::Text(text.into()),
+        }
+    }
+}
+
+impl std::fmt::Display for Value {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Text(text) => f.write_str(text),
+            Self::Number(number) => number.fmt(f),
+        }
+    }
+}
