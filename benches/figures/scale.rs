@@ -175,7 +175,7 @@ fn in_the_background(plan: &Plan, rows: &mut Vec<Row>) {
     drawing += "0\nCIRCLE\n8\n0\n10\n100\n20\n60\n40\n150\n0\nENDSEC\n0\nEOF\n";
     let import_list = || {
         let (list, choices) = (List::read(list.as_bytes()).unwrap(), Choices::default());
-        list.propose(&list.mapping(&choices).unwrap(), &choices, plan, &progress).unwrap()
+        list.propose(&choices, plan, &progress).unwrap()
     };
     time("Import a row for each unit, up to 40,000", least_ms(2, import_list));
     let import_drawing =

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use encoding_rs::Encoding;
 
-use crate::import::bookings::Field;
+use crate::import::bookings::{Status, HiddenRows, Field};
 use crate::import::{LengthUnit, WeightUnit};
 use crate::report::Paper;
 
@@ -33,8 +34,8 @@ pub(super) enum Command {
         #[command(flatten)]
         output: RonOutput,
         /// The ports, in calling order
-        #[arg(long, value_name = "A,B,C", value_delimiter = ',')]
-        ports: Vec<String>,
+        #[arg(long, value_name = "A,B,C")]
+ports: Vec<String>,
     },
     /// Print a plan's findings, and write the overlap report
     Check {
@@ -45,21 +46,14 @@ pub(super) enum Command {
         /// Write the report: .html, .pdf, .xlsx, .csv or .json
         #[arg(short, long, value_name = "REPORT")]
         output: Option<PathBuf>,
+/// Replace a file that deckplan did not write
+#[arg(long)]
+force: bool,
         #[arg(long, value_enum, default_value_t, ignore_case = true)]
         paper: Paper,
     },
     /// Write the stow plan or the unit list
-    Export {
-        plan: PathBuf,
-        /// The stow plan as .pdf, .svg, .png or .dxf; the unit list as .csv or .xlsx
-        #[arg(short, long, value_name = "FILE")]
-        output: PathBuf,
-        /// Show the ship as it leaves this port, and not all cargo of the voyage
-        #[arg(long, value_name = "ID")]
-        port: Option<String>,
-        #[arg(long, value_enum, default_value_t, ignore_case = true)]
-        paper: Paper,
-    },
+    Export(Export),
     /// Print one unit's way to the quay, as JSON
     Route {
         plan: PathBuf,
@@ -93,15 +87,36 @@ pub(super) struct ImportCargo {
     /// For weights whose unit the list does not state
     #[arg(long, value_name = "U", ignore_case = true)]
     pub weight_unit: Option<WeightUnit>,
-    /// The workbook's sheet to read
-    #[arg(long, value_name = "NAME")]
-    pub sheet: Option<String>,
+    /// A sheet of the workbook to read; give it once for each
+#[arg(long = "sheet", value_name = "NAME")]
+pub sheets: Vec<String>,
+/// What hidden and struck-out rows mean
+#[arg(long, value_name = "WHAT", ignore_case = true)]
+pub hidden_rows: Option<HiddenRows>,
+/// What a status means: booked or cancelled
+#[arg(long = "status", value_name = "TEXT=MEANING", value_parser = status)]
+pub statuses: Vec<(String, Status)>,
+/// Of text that is not Unicode, such as gbk, shift_jis, euc-kr or windows-1252
+#[arg(long, value_name = "NAME", value_parser = encoding)]
+pub encoding: Option<&'static Encoding>,
+/// For a plan that has no ports yet: the ports, in calling order
+#[arg(long, value_name = "A,B,C")]
+pub ports: Option<String>,
     /// Import the good rows of a list that has faulty ones
     #[arg(long)]
     pub skip_bad_rows: bool,
     /// Set the count of each lot that is not in the list to 0
     #[arg(long)]
     pub cancel_missing: bool,
+}
+
+fn status(text: &str) -> Result<(String, Status), String> {
+let (status, meaning) = text.rsplit_once('=').ok_or("write it as TEXT=booked or TEXT=cancelled")?;
+Ok((status.into(), clap::ValueEnum::from_str(meaning.trim(), true)?))
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, String> {
+Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| "no encoding has that name".into())
 }
 
 fn column(text: &str) -> Result<(Field, Option<String>), String> {
@@ -150,7 +165,23 @@ pub(super) struct RonOutput {
     /// The file to write
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
-    /// Replace that file if it exists
+    /// Replace that file if it exists, or has changed since it was read
     #[arg(long)]
     pub force: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Export {
+pub plan: PathBuf,
+/// The stow plan as .pdf, .svg, .png or .dxf; the unit list as .csv or .xlsx
+#[arg(short, long, value_name = "FILE")]
+pub output: PathBuf,
+/// Replace a file that deckplan did not write
+#[arg(long)]
+pub force: bool,
+/// Show the ship as it leaves this port, and not the whole voyage
+#[arg(long, value_name = "ID")]
+pub port: Option<String>,
+#[arg(long, value_enum, default_value_t, ignore_case = true)]
+pub paper: Paper,
 }

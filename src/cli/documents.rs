@@ -9,10 +9,13 @@ use crate::format::{self, samples};
 use crate::model::{Leg, Plan, Port};
 use crate::progress::Progress;
 use crate::report::{Checked, ExportFormat, Format, Output, Paper, ReportFormat, today, verdict_json};
+use super::args::Export;
+use super::output::Target;
+use crate::summary::unplaced_text;
 
 pub(super) fn new(ship: &Path, output: &RonOutput, ports: &[String]) -> Ran {
     // The ship file is no plan, so not even as the input may it be replaced unasked.
-    output.admit(None)?;
+    let target = output.fresh()?;
     let ship = match samples::ship(&ship.to_string_lossy()).filter(|_| !ship.is_file()) {
         Some(sample) => sample,
         None if !ship.exists() => {
@@ -24,27 +27,33 @@ pub(super) fn new(ship: &Path, output: &RonOutput, ports: &[String]) -> Ran {
         }
         None => format::read(ship)?.into_ship(),
     };
-    let ports = ports.iter().map(|id| Port::new(id.trim())).filter(|port| !port.id.is_empty());
-    let mut plan = Plan { ports: Arc::new(ports.collect()), ..Plan::new(ship) };
-    samples::give_usual_stores(&mut plan);
-    plan.validate().map_err(|fault| Failure::WrongCall(format!("--ports: {fault}")))?;
-    output.write(&format::plan_text(&plan))?;
+    let mut plan = Plan::new(ship);
+enter_ports(&mut plan, &ports.join(","))?;
+target.write(format::plan_text(&plan))?;
     say(format_args!("Wrote {}: an empty plan for {}.", output.output.display(), plan.ship.name));
     Ok(Outcome::AllWell)
 }
 
-pub(super) fn check(path: &Path, json: bool, report: Option<&Path>, paper: Paper) -> Ran {
+/// Each id is taken whole if there is only one, since it may be a name with a space in it.
+pub(super) fn enter_ports(plan: &mut Plan, ids: &str) -> Result<(), Failure> {
+plan.ports = Arc::new(Port::list(&format!("{ids},")).into());
+samples::give_usual_stores(plan);
+plan.validate().map_err(|fault| Failure::WrongCall(format!("--ports: {fault}")))
+}
+
+pub(super) fn check(path: &Path, json: bool, report: Option<&Path>, force: bool, paper: Paper) -> Ran {
     let format = report.map(ReportFormat::of_path).transpose()?;
     let plan = format::read_plan(path)?;
-    let checked = Progress::unwatched(|progress| Checked::new(plan, today(), progress));
+let target = report.map(|report| Target::document(report, force, &[path])).transpose()?;
+let checked = Progress::unwatched(|progress| Checked::new(plan, today(), progress));
     let (plan, verdict) = (checked.plan(), checked.verdict());
     if json {
         print(&verdict_json(&checked))?
     } else {
         print_lines(lines(plan, verdict))?
     }
-    if let Some((report, format)) = report.zip(format) {
-        write(report, path, checked.overlap_report(format, paper, &Progress::default())?)?;
+    if let Some((target, format)) = target.zip(format) {
+        target.write_document(checked.overlap_report(format, paper, &Progress::default())?)?;
     }
     let outcome = if verdict.is_clear() { Outcome::AllWell } else { Outcome::WorkRemains };
     // The process is about to end, which frees it all at once.
@@ -68,23 +77,15 @@ fn lines(plan: &Plan, verdict: &Verdict) -> Vec<String> {
         .into_iter()
         .map(|(rule, missing)| format!("Not checked: {}: {missing}", rule.key()));
     let caveat = verdict.pairs_left_off.then(|| Verdict::PAIRS_LEFT_OFF.into());
-    findings.chain(caveat).chain(unchecked).chain([verdict.headline()]).collect()
+    findings.chain(caveat).chain(unchecked).chain(unplaced_text(plan)).chain([verdict.headline()]).collect()
 }
 
-pub(super) fn export(path: &Path, output: &Path, port: Option<&str>, paper: Paper) -> Ran {
-    let (format, plan) = (ExportFormat::of_path(output)?, format::read_plan(path)?);
-    let port = port.map(|id| find("port", id, plan.ports.iter().map(|port| &port.id))).transpose()?;
-    let checked = Progress::unwatched(|progress| Checked::new(plan, today(), progress));
-    write(output, path, checked.export(format, port.map(Leg::leaving), paper, &Progress::default())?)?;
-    Ok(Outcome::AllWell)
+pub(super) fn export(call: Export) -> Ran {
+let (format, plan) = (ExportFormat::of_path(&call.output)?, format::read_plan(&call.plan)?);
+let port = call.port.map(|id| find("port", &id, plan.ports.iter().map(|port| &port.id))).transpose()?;
+let target = Target::document(&call.output, call.force, &[&call.plan])?;
+let checked = Progress::unwatched(|progress| Checked::new(plan, today(), progress));
+target.write_document(checked.export(format, port.map(Leg::leaving), call.paper, &Progress::default())?)?;
+Ok(Outcome::AllWell)
 }
 
-fn write(path: &Path, plan: &Path, output: Output) -> Result<(), Failure> {
-    if format::same_file(path, plan) {
-        return Err(Failure::Unwritable(format!("{}: this is the plan itself", path.display())));
-    }
-    format::write_atomic(path, &output.bytes)?;
-    output.warning.into_iter().for_each(say);
-    say(format_args!("Wrote {}.", path.display()));
-    Ok(())
-}

@@ -3,6 +3,7 @@
 mod args;
 mod documents;
 mod imports;
+mod output;
 mod route;
 mod stow;
 
@@ -48,10 +49,8 @@ pub fn run<E: Display>(open_window: impl FnOnce(Option<PathBuf>) -> Result<(), E
         Some(Command::Route { plan, unit, port }) => route::route(&plan, UnitId(unit), port.as_deref()),
         None => window(file, open_window),
         Some(Command::New { ship, output, ports }) => documents::new(&ship, &output, &ports),
-        Some(Command::Check { plan, json, output, paper }) => documents::check(&plan, json, output.as_deref(), paper),
-        Some(Command::Export { plan, output, port, paper }) => {
-            documents::export(&plan, &output, port.as_deref(), paper)
-        }
+        Some(Command::Check { plan, json, output, force, paper }) => documents::check(&plan, json, output.as_deref(), force, paper),
+        Some(Command::Export(call)) => documents::export(call),
     };
     ExitCode::from(match ran.inspect_err(|failure| say(format_args!("deckplan: {failure}"))) {
         Ok(Outcome::AllWell) => 0,
@@ -99,24 +98,6 @@ fn print(text: &str) -> Result<(), Failure> {
 
 fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
     print(&lines.into_iter().map(|line| one_line(&line) + "\n").collect::<String>())
-}
-
-impl RonOutput {
-    /// Asked before the work is done. A command may replace its own input.
-    fn admit(&self, input: Option<&Path>) -> Result<(), Failure> {
-        let is_input = input.is_some_and(|input| format::same_file(input, &self.output));
-        if self.output.is_file() && !self.force && !is_input {
-            return Err(Failure::Unwritable(format!(
-                "{}: already exists; use --force to replace it",
-                self.output.display()
-            )));
-        }
-        Ok(())
-    }
-
-    fn write(&self, text: &str) -> Result<(), Failure> {
-        Ok(format::write_atomic(&self.output, text.as_bytes())?)
-    }
 }
 
 impl From<DiskError> for Failure {

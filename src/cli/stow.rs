@@ -13,8 +13,7 @@ use crate::model::{DeckIndex, Place};
 use crate::progress::Progress;
 
 pub(super) fn fill(call: Fill) -> Ran {
-    call.output.admit(Some(&call.plan))?;
-    let plan = format::read_plan(&call.plan)?;
+    let (plan, target) = call.output.revise(&call.plan)?;
     let deck = |id: &String| {
         let deck: DeckIndex = find("deck", id, plan.ship.decks.iter().map(|deck| &deck.id))?;
         Ok::<_, Failure>(Place::deck(&plan.ship.decks[deck].id))
@@ -27,7 +26,7 @@ pub(super) fn fill(call: Fill) -> Ran {
         Progress::unwatched(|progress| shown(progress, || stow_all(&Inspection::new(plan), &options, progress)));
     stowage.plan.drop_lapsed_waivers();
     stowage.plan.validate().map_err(|fault| Failure::Unwritable(fault.to_string()))?;
-    call.output.write(&format::plan_text(&stowage.plan))?;
+    target.write(format::plan_text(&stowage.plan))?;
     print_lines(stowage.left.iter().map(|left| left.describe(&stowage.plan)).chain([stowage.summary()]))?;
     Ok(if stowage.units_left() == 0 { Outcome::AllWell } else { Outcome::WorkRemains })
 }

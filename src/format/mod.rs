@@ -43,7 +43,11 @@ pub fn decode(path: &Path, bytes: &[u8]) -> Result<Document, ReadError> {
 }
 
 pub fn read_plan(path: &Path) -> Result<Plan, ReadError> {
-    match read(path)? {
+    decode_plan(path, &read_bytes(path)?)
+}
+
+pub fn decode_plan(path: &Path, bytes: &[u8]) -> Result<Plan, ReadError> {
+match decode(path, bytes)? {
         Document::Plan(plan) => Ok(plan),
         Document::Ship(_) => Err(ReadError::NotAPlan(path.display().to_string())),
     }

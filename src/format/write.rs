@@ -17,7 +17,7 @@ pub fn plan_text(plan: &Plan) -> String {
     let file = schema::Plan {
         version: Version::CURRENT,
         name: plan.name.clone(),
-        revision: plan.revision.clone(),
+        revision: plan.revision.clone(),sailed: plan.sailed.map(|port| plan.ports[port].id.clone()),
         ship: ship(&plan.ship),
         ports: plan.ports.iter().map(port).collect(),
         clearances: schema::Clearances { heavy, ..clearances(plan.clearances.into()) },
@@ -141,7 +141,7 @@ fn lot(lot: &Lot) -> schema::Lot {
         height: lot.height,
         weight: lot.weight,
         axle_load: lot.axle_load,
-        count: lot.count,
+        count: lot.count,loaded: lot.loaded,
         load: lot.load.clone(),
         discharge: lot.discharge.clone(),
         power: lot.power.map(power),

@@ -60,7 +60,14 @@ impl Region {
         Self::from_clipper(self.for_clipper().offset(distance * MICROMETRES, join, EndType::ClosedPolygon))
     }
 
-    /// The Minkowski sum with a box.
+    /// The stretches of an open line that are inside.
+pub fn parts_of_line(&self, line: &[Point]) -> Vec<Vec<Point>> {
+let line = geo::MultiLineString(vec![line.iter().copied().map(to_coord).collect()]);
+let parts = geo::BooleanOps::clip(&self.0, &line, false);
+parts.into_iter().map(|part| part.0.into_iter().map(to_point).collect()).collect()
+}
+
+/// The Minkowski sum with a box.
     pub fn swept_by(&self, brush: Bounds) -> Self {
         let size = brush.size();
         self.map(|p| p + brush.min).dragged(point(size.x, 0.0)).dragged(point(0.0, size.y))

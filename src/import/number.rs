@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use itertools::Itertools;
+use unicode_normalization::UnicodeNormalization;
 
 use super::value::Value;
 
@@ -39,10 +40,12 @@ impl Reading {
 /// `None` if the cell does not start with a number.
 pub(super) fn read(value: &Value) -> Option<Written> {
     let text = match value {
-        Value::Empty => return None,
+        Value::Empty | Value::Broken(_) => return None,
         Value::Number(number) => return Some(Written { reading: Reading::Sure(*number, None), suffix: String::new() }),
-        Value::Text(text) => text.trim_start_matches('\''),
-    };
+        // Digits and units may be typed at full width.
+Value::Text(text) => text.trim_start_matches('\'').nfkc().collect::<String>(),
+};
+let text = text.as_str();
     if let Some(inches) = feet_and_inches(text) {
         return Some(Written { reading: Reading::Sure(inches, None), suffix: "in".into() });
     }
@@ -91,7 +94,7 @@ pub fn in_thousands(groups: &[&str]) -> bool {
 fn feet_and_inches(text: &str) -> Option<f64> {
     let (feet, rest) = text.split_once(['\'', '’', '′']).or_else(|| text.split_once("ft"))?;
     let inches =
-        rest.strip_suffix(['"', '”', '″']).or_else(|| rest.strip_suffix("''")).or_else(|| rest.strip_suffix("in"))?;
+        rest.strip_suffix(['"', '”']).or_else(|| rest.strip_suffix("′′")).or_else(|| rest.strip_suffix("''")).or_else(|| rest.strip_suffix("in"))?;
     let inches = inches.trim_matches([' ', '-']).parse().ok().filter(|inches| (0.0..12.0).contains(inches));
     inches.zip(feet.trim().parse::<u32>().ok()).map(|(inches, feet): (f64, _)| 12.0 * f64::from(feet) + inches)
 }
@@ -99,7 +102,7 @@ fn feet_and_inches(text: &str) -> Option<f64> {
 /// The sizes in "562 x 235 x 361 cm". A unit after the last is that of all that have none.
 pub(super) fn size_parts(cell: &Value) -> Vec<Value> {
     let text = cell.to_string();
-    let parts = text.splitn(3, ['x', 'X', '×', '*']).map(Value::text).collect_vec();
+    let parts = text.splitn(3, ['x', 'X', '×', '*', '＊']).map(Value::text).collect_vec();
     let unit = parts.last().and_then(read).map(|last| last.suffix).unwrap_or_default();
     let with_unit = |part: Value| match read(&part) {
         Some(own) if own.suffix.is_empty() => Value::text(&format!("{part} {unit}")),

@@ -34,9 +34,9 @@ pub enum LengthUnit {
 impl Measure for LengthUnit {
     const KIND: &'static str = "length";
     const ALL: &'static [(Self, f64, &'static [&'static str])] = &[
-        (Self::Mm, 0.001, &["mm", "millimetre", "millimetres", "millimeter", "millimeters"]),
-        (Self::Cm, 0.01, &["cm", "cms", "centimetre", "centimetres", "centimeter", "centimeters"]),
-        (Self::M, 1.0, &["m", "mtr", "mtrs", "metre", "metres", "meter", "meters"]),
+        (Self::Mm, 0.001, &["mm", "millimetre", "millimetres", "millimeter", "millimeters", "毫米"]),
+        (Self::Cm, 0.01, &["cm", "cms", "centimetre", "centimetres", "centimeter", "centimeters", "厘米"]),
+        (Self::M, 1.0, &["m", "mtr", "mtrs", "metre", "metres", "meter", "meters", "米"]),
         (Self::In, 0.0254, &["in", "inch", "inches", "\""]),
         (Self::Ft, 0.3048, &["ft", "foot", "feet", "'"]),
     ];
@@ -52,8 +52,8 @@ pub enum WeightUnit {
 impl Measure for WeightUnit {
     const KIND: &'static str = "weight";
     const ALL: &'static [(Self, f64, &'static [&'static str])] = &[
-        (Self::Kg, 0.001, &["kg", "kgs", "kilo", "kilos", "kilogram", "kilograms"]),
-        (Self::T, 1.0, &["t", "mt", "mts", "tonne", "tonnes", "ton", "tons"]),
+        (Self::Kg, 0.001, &["kg", "kgs", "kilo", "kilos", "kilogram", "kilograms", "公斤", "千克"]),
+        (Self::T, 1.0, &["t", "mt", "mts", "tonne", "tonnes", "ton", "tons", "tonnen", "吨", "噸", "トン", "톤"]),
         (Self::Lb, 0.000_453_592_37, &["lb", "lbs", "pound", "pounds"]),
     ];
 }

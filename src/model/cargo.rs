@@ -1,42 +1,6 @@
-use super::{Facet, Mass};
+use super::{Port, Facet, Mass};
 use crate::geometry::{Gaps, Ring, Shape};
 use crate::wording::{decimals, has_words, one_line, rounded};
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Port {
-    pub id: String,
-    pub name: Option<String>,
-    /// All that is aboard on leaving but cargo and ballast. See [`super::Plan::stores_at`] for a port with none.
-    pub stores: Option<Mass>,
-    /// The moment of slack tanks, in t·m.
-    pub free_surface: Option<f64>,
-}
-
-impl Port {
-    pub fn new(id: impl Into<String>) -> Self {
-        Self { id: id.into(), ..Self::default() }
-    }
-
-    /// From ids with commas or semicolons between them, or else spaces.
-    pub fn list(text: &str) -> Vec<Self> {
-        let separators: &[char] = if text.contains([',', ';']) { &[',', ';'] } else { &[' ', '>'] };
-        // Two UN/LOCODEs side by side lack a comma; "Le Havre" does not.
-        let ids = text.split(separators).flat_map(|part| match part.split_whitespace().all(is_locode) {
-            true => part.split_whitespace().collect(),
-            false => vec![part.trim()],
-        });
-        ids.map(Self::new).collect()
-    }
-
-    /// As on a paper plan: a UN/LOCODE without its country.
-    pub fn short_code(id: &str) -> &str {
-        if is_locode(id) { &id[2..] } else { id }
-    }
-}
-
-fn is_locode(id: &str) -> bool {
-    id.len() == 5 && id.bytes().all(|byte| byte.is_ascii_uppercase())
-}
 
 /// One booking: a number of identical units, carried between two ports. Sizes and weights are those of one unit.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,6 +14,8 @@ pub struct Lot {
     pub axle_load: Option<f64>,
     /// Booked. Without it, any number may be placed.
     pub count: Option<u32>,
+/// What really came aboard. Once it is given, it is the number to be placed.
+pub loaded: Option<u32>,
     pub load: Option<String>,
     pub discharge: Option<String>,
     pub power: Option<Power>,
@@ -91,7 +57,12 @@ impl Lot {
         self.turning_radius.unwrap_or(if self.is_towed() { 2.0 } else { 2.5 + 0.25 * self.length })
     }
 
-    pub fn title(&self) -> &str {
+    /// How many are to be placed, if that is known.
+pub fn due(&self) -> Option<u32> {
+self.loaded.or(self.count)
+}
+
+pub fn title(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.id)
     }
 

@@ -56,7 +56,9 @@ pub enum Cause {
     LotPlaced(usize),
     #[error("lot {0} is loaded or discharged there")]
     PortInUse(String),
-    #[error("a waiver needs a reason")]
+    #[error("the ship has sailed from it")]
+PortSailed,
+#[error("a waiver needs a reason")]
     NoReason,
     #[error("its port half must reach the centreline in one stretch")]
     HalvesApart,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use dxf::entities::{Entity, EntityType, LwPolyline, Text};
+use dxf::entities::{Entity, EntityType, Polyline, Text, Vertex};
 use dxf::enums::{AcadVersion, Units};
 use dxf::{Color, Drawing, LwPolylineVertex};
 
@@ -10,6 +10,8 @@ use super::ExportError;
 use super::sheet::{Layer, Mark, Sheet};
 use crate::geometry::{Point, point};
 
+/// A comment. R12 has no place for the units.
+pub(super) const FIRST_LINES: &str = "999\r\nWritten by deckplan, in metres\r\n";
 /// DXF gives the height of a capital, not of the em.
 const CAPITAL_HEIGHT: f64 = 0.7;
 /// In AutoCAD's index, for the cargo layers.
@@ -17,9 +19,9 @@ const CARGO_COLOURS: [u8; 6] = [150, 40, 110, 190, 50, 130];
 
 pub(super) fn drawing(sheet: &Sheet) -> Result<Vec<u8>, ExportError> {
     let mut drawing = Drawing::new();
-    // From this version on, text is UTF-8.
-    drawing.header.version = AcadVersion::R2013;
-    drawing.header.default_drawing_units = Units::Meters;
+    // Later versions need handles, blocks and dictionaries that the dxf crate does not write.
+drawing.header.version = AcadVersion::R12;
+drawing.header.handles_enabled = false;
     let in_metres =
         |p: Point| (point(p.x, sheet.size.y - p.y) / sheet.scale).map(|metres| crate::wording::rounded(metres, 4));
 
@@ -37,7 +39,7 @@ pub(super) fn drawing(sheet: &Sheet) -> Result<Vec<u8>, ExportError> {
             }
             name
         });
-        let mut add = |specific| {
+        let add = |drawing: &mut Drawing, specific| {
             let mut entity = Entity::new(specific);
             entity.common.layer.clone_from(name);
             drawing.add_entity(entity);
@@ -47,16 +49,15 @@ pub(super) fn drawing(sheet: &Sheet) -> Result<Vec<u8>, ExportError> {
             Mark::Shape { pen: None, .. } if *layer == Layer::Deck => {}
             Mark::Shape { paths, .. } => {
                 for path in paths {
-                    let vertex = |Point { x, y }| LwPolylineVertex { x, y, ..Default::default() };
-                    let mut line = LwPolyline {
-                        vertices: path.iter().map(|&p| vertex(in_metres(p))).collect(),
-                        ..Default::default()
-                    };
-                    line.set_is_closed(path.len() > 2);
-                    add(EntityType::LwPolyline(line));
+                    let mut line = Polyline::default();
+for Point { x, y } in path.iter().map(|&p| in_metres(p)) {
+line.add_vertex(&mut drawing, Vertex::new(dxf::Point::new(x, y, 0.0)));
+}
+line.set_is_closed(path.len() > 2);
+add(&mut drawing, EntityType::Polyline(line));
                 }
             }
-            Mark::Text { at, text, font } => add(EntityType::Text(Text {
+            Mark::Text { at, text, font } => add(&mut drawing, EntityType::Text(Text {
                 location: dxf::Point::new(in_metres(*at).x, in_metres(*at).y, 0.0),
                 text_height: font.size * CAPITAL_HEIGHT / sheet.scale,
                 value: plain_text(text),
@@ -64,7 +65,7 @@ pub(super) fn drawing(sheet: &Sheet) -> Result<Vec<u8>, ExportError> {
             })),
         }
     }
-    let mut bytes = Vec::new();
+    let mut bytes = FIRST_LINES.as_bytes().to_vec();
     drawing.save(&mut bytes).map_err(ExportError::of("DXF"))?;
     Ok(bytes)
 }
@@ -79,7 +80,7 @@ fn name_and_colour(layer: &Layer, count: usize) -> (String, u8) {
     let plain = |letter: char| if letter.is_alphanumeric() { letter } else { '_' };
     match layer {
         Layer::Cargo(entry) => {
-            let entry: String = entry.to_uppercase().chars().take(60).map(plain).collect();
+            let entry: String = entry.to_uppercase().chars().take(25).map(plain).collect();
             (format!("CARGO_{entry}"), CARGO_COLOURS[count % CARGO_COLOURS.len()])
         }
         Layer::Findings => ("FINDINGS".into(), 1),

@@ -7,6 +7,7 @@ use super::table::row;
 use super::{Cell, Checked, Table, cargo_facts, gaps};
 use crate::check::{Finding, Missing, NotChecked, Rule, Verdict};
 use crate::model::{DeckIndex, Plan};
+use crate::summary::unplaced_text;
 
 /// A spreadsheet's cell holds 32,767 characters.
 const MOST_IDS_IN_A_CELL: usize = 1_500;
@@ -160,8 +161,11 @@ fn figures(checked: &Checked) -> Table {
     Table::new("Findings", FigureRow::COLUMNS.split(','), rows)
 }
 
-pub(super) fn caveat(verdict: &Verdict) -> Option<&'static str> {
-    verdict.pairs_left_off.then_some(Verdict::PAIRS_LEFT_OFF)
+/// What the headline leaves unsaid.
+pub(super) fn caveat(checked: &Checked) -> Option<String> {
+let unplaced = unplaced_text(checked.plan()).map(|text| format!("{text}."));
+let heap = checked.verdict.pairs_left_off.then(|| Verdict::PAIRS_LEFT_OFF.into());
+unplaced.into_iter().chain(heap).reduce(|first, second| format!("{first} {second}"))
 }
 
 pub(super) fn for_reading(checked: &Checked) -> Vec<Table> {
@@ -171,7 +175,7 @@ pub(super) fn for_reading(checked: &Checked) -> Vec<Table> {
 }
 
 pub(super) fn workbook(checked: &Checked) -> Vec<Table> {
-    let lines = [Some(checked.verdict.headline()), Some(provenance(checked)), caveat(&checked.verdict).map(Into::into)];
+    let lines = [Some(checked.verdict.headline()), Some(provenance(checked)), caveat(checked)];
     let verdict = Table { title: "Verdict".into(), notes: lines.into_iter().flatten().collect(), ..counts(checked) };
     vec![
         verdict,
@@ -192,7 +196,7 @@ pub(super) fn flat(checked: &Checked) -> Table {
         [row![kind], figures.cells()].concat()
     };
     let verdict =
-        [Some(checked.verdict.headline()), caveat(&checked.verdict).map(Into::into)].into_iter().flatten().join(". ");
+        [Some(checked.verdict.headline()), caveat(checked)].into_iter().flatten().join(". ");
     let mut rows = vec![line("verdict", None, None, verdict)];
     for ((deck, rule), count) in
         checked.verdict.open().counts_by(|finding| (finding.deck, finding.rule)).into_iter().sorted()

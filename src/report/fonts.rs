@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use resvg::usvg::fontdb::{Database, Family, ID, Query, Weight};
-use ttf_parser::Face;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::{FontRef, MetadataProvider};
 
 /// The first three have the same widths. The last is built in, so there always is one.
 pub(super) const FAMILIES: [&str; 4] = ["Arial", "Liberation Sans", "Helvetica", "Ubuntu"];
@@ -28,17 +29,18 @@ pub(super) static DATABASE: LazyLock<Arc<Database>> = LazyLock::new(|| {
     Arc::new(fonts)
 });
 
-fn with_face<T>(id: ID, read: impl FnOnce(Face) -> T) -> Option<T> {
-    DATABASE.with_face_data(id, |data, index| Face::parse(data, index).ok().map(read))?
+fn with_face<T>(id: ID, read: impl FnOnce(FontRef) -> T) -> Option<T> {
+    DATABASE.with_face_data(id, |data, index| FontRef::from_index(data, index).ok().map(read))?
 }
 
 /// In ems, for plain and for bold text.
 static ADVANCES: LazyLock<[Vec<f64>; 2]> = LazyLock::new(|| {
     [Weight::NORMAL, Weight::BOLD].map(|weight| {
-        let measure = |face: Face| {
-            let advance = |code| face.glyph_hor_advance(face.glyph_index(char::from_u32(code)?)?);
-            let ems = |code| advance(code).map_or(1.0, |units| f64::from(units) / f64::from(face.units_per_em()));
-            (0..MEASURED).map(ems).collect()
+        let measure = |face: FontRef| {
+let (letters, metrics) = (face.charmap(), face.glyph_metrics(Size::unscaled(), LocationRef::default()));
+let em = f64::from(face.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
+let advance = |code: u32| metrics.advance_width(letters.map(code)?);
+(0..MEASURED).map(|code| advance(code).map_or(1.0, |units| f64::from(units) / em)).collect()
         };
         let face = DATABASE.query(&Query { families: &FAMILIES.map(Family::Name), weight, ..Query::default() });
         face.and_then(|id| with_face(id, measure)).unwrap_or_default()
@@ -56,7 +58,7 @@ pub(super) fn missing_letters<'a>(texts: impl Iterator<Item = &'a str>) -> Optio
         if missing.is_empty() {
             return None;
         }
-        with_face(font.id, |face| missing.retain(|&letter| face.glyph_index(letter).is_none()));
+        with_face(font.id, |face| missing.retain(|&letter| face.charmap().map(letter).is_none()));
     }
     let shown: String = missing.iter().take(20).collect();
     (!missing.is_empty()).then(|| {

@@ -11,6 +11,7 @@ use crate::check::{Departure, Figures, Finding, Rule, departures};
 use crate::geometry::{Gaps, Pose, Side};
 use crate::model::{ClearanceOverrides, Clearances, Direction, Plan};
 use crate::wording::{rounded, rounded_sum};
+use crate::summary::lot_totals;
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -19,6 +20,8 @@ struct Report<'a> {
     counts: Counts<'a>,
     findings: Vec<Entry<'a>>,
     pairs_left_off: bool,
+/// Booked units that have no place, by lot.
+unplaced: BTreeMap<&'a str, usize>,
     not_checked: Vec<Value>,
     clearances: Value,
     lot_clearances: BTreeMap<&'a str, Value>,
@@ -149,14 +152,26 @@ pub fn verdict_json(checked: &Checked) -> String {
         verdict: verdict.headline(),
         counts,
         findings: findings.collect(),
-        pairs_left_off: verdict.pairs_left_off,
+        pairs_left_off: verdict.pairs_left_off,unplaced: plan.lots.iter().zip(lot_totals(plan)).map(|(lot, total)| (lot.id.as_str(), total.left())).filter(|&(_, left)| left > 0).collect(),
         not_checked: not_checked.collect(),
         clearances: of_plan,
         departures: departures(&checked.inspection).iter().map(|own| departure(plan, own)).collect(),
         directions: plan.directions.iter().map(Direction::describe).collect(),
         lot_clearances: with_own_gaps.map(|lot| (lot.id.as_str(), clearances(plan.clearances_of(lot)))).collect(),
     };
-    serde_json::to_string_pretty(&report).expect("the report is plain data") + "\n"
+    for_a_terminal(&serde_json::to_string_pretty(&report).expect("the report is plain data"))
+}
+
+/// JSON allows the control codes from 127 on to stand as they are, and a terminal would act on them.
+pub(super) fn for_a_terminal(json: &str) -> String {
+let mut text = String::with_capacity(json.len() + 1);
+for letter in json.chars().chain(['\n']) {
+match letter {
+'\u{7F}'..='\u{9F}' => text += &format!("\\u{:04x}", u32::from(letter)),
+_ => text.push(letter),
+}
+}
+text
 }
 
 fn departure(plan: &Plan, Departure { port, cargo, estimate }: &Departure) -> Value {
@@ -207,5 +222,5 @@ pub fn route_json(plan: &Plan, route: &Route) -> String {
             json!({"legs": [], "blocked": {"details": blockage.describe(plan), "blockers": blockers, "legs": legs}})
         }
     };
-    format!("{answer}\n")
+    for_a_terminal(&answer.to_string())
 }

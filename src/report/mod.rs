@@ -14,6 +14,7 @@ mod html;
 mod json;
 mod labels;
 mod overlap_sheets;
+mod own;
 mod page;
 mod print;
 mod sheet;
@@ -30,6 +31,7 @@ use jiff::civil::Date;
 
 pub use fonts::use_only_the_built_in_font;
 pub use json::{route_json, verdict_json};
+pub use own::is_own_document;
 pub use page::Paper;
 pub use sheet::Sheet;
 pub use table::{Cell, Table};

@@ -106,7 +106,7 @@ pub(super) fn sheets(checked: &Checked, paper: Paper) -> Vec<Sheet> {
         &checked.verdict.headline(),
         Font::bold(4.6).coloured(if checked.verdict.is_clear() { INK } else { RED }),
     );
-    findings::caveat(&checked.verdict).into_iter().for_each(|caveat| flow.paragraph(caveat, Font::plain(2.8)));
+    findings::caveat(checked).into_iter().for_each(|caveat| flow.paragraph(&caveat, Font::bold(3.2)));
     findings::for_reading(checked).iter().for_each(|table| flow.table(table));
     for deck in MarkedDeck::all(checked, area.size() - point(0.0, 30.0)).iter().filter(|deck| !deck.findings.is_empty())
     {

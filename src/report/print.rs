@@ -9,6 +9,7 @@ use super::sheet::Sheet;
 use super::{ExportError, Output, fonts, svg};
 use crate::geometry::Point;
 use crate::progress::Progress;
+use super::own::MAKER;
 
 const POINTS_PER_MM: f64 = 72.0 / 25.4;
 const PIXELS_PER_MM: f64 = 200.0 / 25.4;
@@ -22,7 +23,7 @@ fn tree(sheet: &Sheet) -> Result<usvg::Tree, ExportError> {
 
 pub(super) fn pdf(sheets: &[Sheet], title: &str, progress: &Progress) -> Result<Output, ExportError> {
     let mut document = krilla::Document::new();
-    document.set_metadata(krilla::metadata::Metadata::new().title(title.into()).creator("deckplan".into()));
+    document.set_metadata(krilla::metadata::Metadata::new().title(title.into()).creator(MAKER.into()));
     for (some, done) in sheets.chunks(PAGES_AT_ONCE).zip((0..).step_by(PAGES_AT_ONCE)) {
         progress.report(done, sheets.len())?;
         for (sheet, tree) in some.iter().zip(some.par_iter().map(tree).collect::<Vec<_>>()) {
@@ -49,6 +50,16 @@ impl Sheet {
         let mut pixels = tiny_skia::Pixmap::new(size.x as u32, size.y as u32).expect("paper has a size");
         let zoom = size.x as f32 / tree.size().width();
         resvg::render(&tree, tiny_skia::Transform::from_scale(zoom, zoom), &mut pixels.as_mut());
-        pixels.encode_png().map_err(ExportError::of("PNG"))
+        encode_png(&pixels).map_err(ExportError::of("PNG"))
     }
+}
+
+/// The paper is opaque, so its pixels are the same premultiplied or not.
+fn encode_png(pixels: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+let mut bytes = Vec::new();
+let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+encoder.set_color(png::ColorType::Rgba);
+encoder.add_text_chunk("Software".into(), MAKER.into())?;
+encoder.write_header()?.write_image_data(pixels.data())?;
+Ok(bytes)
 }

@@ -10,4 +10,4 @@ pub use blocks::{Block, block_around, block_reach, blocks, cluster};
 pub use deck_parts::{DeckPart, PartName, Surface, deck_parts, hold_lines};
 pub use legend::{Class, ColourBy, Legend, LegendEntry};
 pub use score::{BLOCK_REACH, Score, is_crumb};
-pub use totals::{DeckHold, LotTotal, by_deck, by_hold, fullest_leg, fullest_leg_of, load_by_discharge, lot_totals};
+pub use totals::{DeckHold, LotTotal, by_deck, by_hold, fullest_leg, fullest_leg_of, load_by_discharge, lot_totals, unplaced_text};

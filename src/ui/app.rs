@@ -122,6 +122,8 @@ impl App {
         self.document = Some(OpenPlan { id: editor.revision(), origin, saved: Some(editor.revision()) });
         (self.editor, self.panels, self.notice) = (editor, Panels::default(), None);
         self.canvas.start_afresh();
+self.background = Background::default();
+self.jobs.stop_edits();
         self.dialogs.retain(dialogs::Open::outlasts_plan);
     }
 

@@ -10,7 +10,7 @@ use super::jobs::Kind;
 use super::picker::{Request, name_of};
 use crate::editor::{Editor, Notice};
 use crate::format::{self, DiskError, Document, Origin, ReadError};
-use crate::model::Plan;
+use crate::model::{Ship, Plan};
 
 type Then = Box<dyn FnOnce(&mut App) + Send>;
 
@@ -60,7 +60,11 @@ impl App {
     }
 
     pub(super) fn close_plan(&mut self) {
-        self.once_saved(Box::new(|app| app.document = None));
+        self.once_saved(Box::new(|app| {
+// A blank plan takes its place, which stops all work that was about the old one.
+app.show_plan(Editor::new(Plan::new(Ship::blank())), None);
+app.document = None;
+}));
     }
 
     pub(super) fn quit(&mut self) {

@@ -144,7 +144,13 @@ impl Jobs {
         Task { answer, progress: self.start(label, Kind::Quiet, work, move |_, value| drop(slot.set(value))) }
     }
 
-    /// Some libraries cannot be interrupted, so a cancelled job is simply no longer waited for.
+    pub fn stop_edits(&mut self) {
+for job in self.running.extract_if(.., |job| matches!(job.kind, Kind::Edit(_))) {
+job.progress.cancel();
+}
+}
+
+/// Some libraries cannot be interrupted, so a cancelled job is simply no longer waited for.
     pub fn cancel(&mut self, progress: &Arc<Progress>) {
         progress.cancel();
         self.running.retain(|job| !Arc::ptr_eq(&job.progress, progress));

@@ -109,7 +109,7 @@ fn what_is_ambiguous_or_wrong_is_named() {
         ("L,W\n400,100", "states no length unit"),
         ("Qty;L (m);W (m)\n1.000;4;2", "A2: \"1.000\" is ambiguous"),
         ("L (m),W (m),H (m)\n4,28,1,79,1,46", "more cells than the header"),
-        ("Ref,L (m),W (m)\nA,4,2\na,5,2", "A3: booking a is in row 2 too"),
+        ("Ref,L (m),W (m)\nA,4,2\na,4,2", "A3: booking a is in row 2 too"),
         ("L (m),W (m),Weight (t)\n4,2,1300", "C2: 1300 t is not a possible weight"),
         ("L (m),W (m),POL,POD\n4,2,USBAL,DEBRV", "D2: the discharge port DEBRV is not after"),
         ("Name,L (m),W (m)\n\"Van,4,2\nCar,4,2\n", "row 2: a quotation mark"),
@@ -124,7 +124,7 @@ fn what_is_ambiguous_or_wrong_is_named() {
     }
     let (length_unit, weight_unit) = (Some(LengthUnit::In), Some(WeightUnit::Lb));
     let choices =
-        Choices { columns: vec![(Field::Length, Some("size".into()))], length_unit, weight_unit, sheet: None };
+        Choices { columns: vec![(Field::Length, Some("size".into()))], length_unit, weight_unit, ..Choices::default() };
     let lot = read_with(b"Size,W,Weight\n170,70,2900", &choices).unwrap().remove(0);
     assert_eq!((lot.id.as_str(), lot.length, lot.weight), ("L1", 4.318, Some(1.315418)));
 }
@@ -173,7 +173,7 @@ fn two_sheets_of_bookings_are_asked_about() {
     let bytes = workbook.save_to_buffer().unwrap();
     assert!(matches!(propose(&sample_ship(), &bytes, &Choices::default()), Err(ListError::SeveralSheets(_))));
     assert_eq!(
-        read_with(&bytes, &Choices { sheet: Some("tuesday".into()), ..Choices::default() }).unwrap()[0].length,
+        read_with(&bytes, &Choices { sheets: vec!["tuesday".into()], ..Choices::default() }).unwrap()[0].length,
         5.0
     );
 }
@@ -181,14 +181,14 @@ fn two_sheets_of_bookings_are_asked_about() {
 #[test]
 fn what_is_not_read_or_not_said_is_named() {
     let list =
-        b"Ref,Planned,Status,L,W (m),H (m),Weight (t),POD\nA,200,Waitlist,4300,1.8,1.4,13,USBAL\nB,5,,4300,1.8,,1.3,";
+        b"Ref,Planned,Status,L,W (m),H (m),Weight (t),POD\nA,200,Firm,4300,1.8,1.4,13,USBAL\nB,5,,4300,1.8,,1.3,";
     assert_eq!(
         propose(&sample_ship(), list, &Choices::default()).unwrap().remarks,
         [
             "2 rows with no quantity: a new lot is one unit, and a known one keeps its count.",
             "Columns not used: \"Planned\".",
             "Told from the figures: length in mm.",
-            "Statuses taken as booked: Waitlist.",
+            
             "Unusual weight for the size: A.",
             "New lots lack: height (1 lot), load port, discharge port (1 lot), power type."
         ]

@@ -28,7 +28,7 @@ fn version_1_files_open_whole_and_save_to_the_same_bytes() {
         (Some(Power::Electric), 0.6, "hold 1, frame 50".into())
     );
     // Both waivers hold. The unit that stands in a pillar cannot be driven at either of its ports.
-    assert_eq!(check(&plan).headline(), "2 findings, 2 waived, 4 rules not checked");
+    assert_eq!(check(&plan).headline(), "2 findings, 2 waived, 5 rules not checked");
     assert!(check(&plan).open().all(|finding| finding.rule == Rule::Blocked));
 
     let ship = format::read(&fixture("version-1-ship.ron")).unwrap();

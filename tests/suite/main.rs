@@ -8,6 +8,7 @@ mod drawings;
 mod files;
 mod fill;
 mod gestures;
+mod lists;
 mod looks;
 mod mutations;
 mod reports;

@@ -108,7 +108,7 @@ fn every_form_of_the_report_holds_the_verdict_the_findings_and_what_was_not_chec
         .chain([cells.concat(), pages])
     {
         let form: String = form.split_whitespace().collect();
-        for part in ["8findings,2rulesnotchecked", "3.14m²,1.804mdeep", "lotvanhasnoaxleload"] {
+        for part in ["8findings,3rulesnotchecked", "3.14m²,1.804mdeep", "lotvanhasnoaxleload"] {
             assert!(form.contains(part), "{part} is not in {form}");
         }
     }

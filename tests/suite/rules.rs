@@ -36,7 +36,7 @@ fn one_of_each_gives_the_findings_that_geos_gives() {
         "deck_load [12]  ",
     ];
     assert_eq!(verdict.open().map(row).collect::<Vec<_>>(), expected);
-    assert_eq!(verdict.unchecked_rules().collect::<Vec<_>>(), [AxleLoad, Blocked]);
+    assert_eq!(verdict.unchecked_rules().collect::<Vec<_>>(), [AxleLoad, Blocked, Stability]);
 }
 
 fn star(rng: &mut Rng, x: f64, y: f64, radius: f64) -> Ring {
@@ -116,7 +116,7 @@ fn verdicts_and_areas_agree_with_brute_force_for_every_rule() {
         let plan = random_plan(&mut Rng::with_seed(seed), 30);
         seen.extend(Expected::of(&plan).assert_matches(&check(&plan), &format!("seed {seed}")));
     }
-    assert_eq!(seen, Rule::all().filter(|&rule| rule != Blocked).collect());
+    assert_eq!(seen, Rule::all().take_while(|&rule| rule != Blocked).collect());
 }
 
 #[test]
@@ -268,7 +268,7 @@ fn a_waiver_lapses_when_its_unit_moves_or_its_figure_worsens() {
     editor.waive(&editor.verdict().findings[0].clone(), Some("Agreed".into()));
     assert_eq!(
         check(&parse_plan(&deckplan::format::plan_text(editor.plan()))).headline(),
-        "No findings, 1 waived, 4 rules not checked"
+        "No findings, 1 waived, 5 rules not checked"
     );
     for (gap, is_clear) in [(0.25, true), (0.35, false), (0.3, true)] {
         editor.change("Gaps", |plan| plan.clearances.cargo.front = gap);

@@ -1,6 +1,7 @@
 //! Finds the sheet, the header row and the columns.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 
@@ -11,6 +12,7 @@ use super::words::power;
 use super::{Choices, Field, List, ListError};
 use crate::import::number::size_parts;
 use crate::import::value::Value;
+use crate::import::number;
 
 /// Where the bookings are in a list.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +38,11 @@ impl Mapping {
         self.columns.iter().find(|(own, _)| *own == field).map(|&(_, column)| column)
     }
 
-    /// A row's cell for a field, or the field's part of a cell that holds all the sizes.
+    pub(super) fn text(&self, row: &Row, field: Field) -> String {
+self.cell(row, field).to_string()
+}
+
+/// A row's cell for a field, or the field's part of a cell that holds all the sizes.
     pub(super) fn cell<'r>(&self, row: &'r Row, field: Field) -> Cow<'r, Value> {
         let cell = self.column(field).map_or(&Value::Empty, |column| row.get(column));
         let order = self.size_order.filter(|_| self.column(field) == self.column(Field::Length));
@@ -78,7 +84,7 @@ fn quoted<'a>(headers: impl Iterator<Item = &'a String>) -> Vec<String> {
     named.map(|header| format!("\"{}\"", header.chars().take(40).collect::<String>())).collect()
 }
 
-fn same_words(a: &str, b: &str) -> bool {
+pub(super) fn same_words(a: &str, b: &str) -> bool {
     a.to_lowercase().split_whitespace().eq(b.to_lowercase().split_whitespace())
 }
 
@@ -94,32 +100,36 @@ fn best_header(sheet: &Worksheet, choices: &Choices) -> Option<(usize, usize)> {
 }
 
 impl List {
-    pub fn mapping(&self, choices: &Choices) -> Result<Mapping, ListError> {
-        let wanted =
-            |sheet: &Worksheet| choices.sheet.as_ref().is_none_or(|name| self.is_text || same_words(name, &sheet.name));
-        if let Some(name) = choices.sheet.clone().filter(|_| !self.sheets.iter().any(wanted)) {
-            return Err(ListError::NoSuchSheet { name, sheets: self.sheet_names() });
-        }
-        let sheets = self.sheets.iter().enumerate().filter(|(_, sheet)| wanted(sheet));
-        let found = sheets.filter_map(|(index, sheet)| {
-            let (row, fields) = best_header(sheet, choices)?;
-            let has_bookings = fields >= 2 && row + 1 < sheet.rows.len();
-            Some(((has_bookings, !sheet.is_hidden, fields), self.lay_out(index, row, choices)))
-        });
-        let found = found.sorted_by_key(|(merit, _)| std::cmp::Reverse(*merit)).collect_vec();
-        let (best, mut mapping) = found.first().cloned().ok_or(ListError::Empty)?;
-        let is_rival = |(merit, other): &&((bool, bool, usize), Mapping)| {
-            merit.0
-                && merit.1 == best.1
-                && (*merit == best || other.column(Field::Length).and(other.column(Field::Width)).is_some())
-        };
-        let rivals =
-            found.iter().filter(is_rival).map(|(_, other)| self.sheets[other.sheet].name.clone()).collect_vec();
-        if rivals.len() > 1 {
-            mapping.doubt = Some(ListError::SeveralSheets(rivals));
-        }
-        Ok(mapping)
-    }
+/// One for each sheet that is read, and never none.
+pub fn mappings(&self, choices: &Choices) -> Result<Vec<Mapping>, ListError> {
+let mapping_of = |sheet: usize| {
+let (row, fields) = best_header(&self.sheets[sheet], choices)?;
+Some((fields, self.lay_out(sheet, row, choices)))
+};
+if !choices.sheets.is_empty() && !self.is_text {
+let find = |name: &String| {
+let sheet = self.sheets.iter().position(|sheet| same_words(name, &sheet.name));
+sheet.ok_or_else(|| ListError::NoSuchSheet { name: name.clone(), sheets: self.sheet_names() })
+};
+let sheets: BTreeSet<usize> = choices.sheets.iter().map(find).try_collect()?;
+return sheets.into_iter().map(|sheet| Ok(mapping_of(sheet).ok_or(ListError::Empty)?.1)).collect();
+}
+let visible = self.sheets.iter().positions(|sheet| !sheet.is_hidden).filter_map(mapping_of).collect_vec();
+let holds_bookings = |mapping: &&Mapping| {
+let has = |field| mapping.column(field).is_some();
+let has_rows = mapping.first < self.sheets[mapping.sheet].rows.len();
+has_rows && (has(Field::Length) || has(Field::Id) && (has(Field::Count) || has(Field::Loaded)))
+};
+let mut with_bookings = visible.iter().map(|(_, mapping)| mapping).filter(holds_bookings).cloned().collect_vec();
+if with_bookings.len() > 1 {
+let names = with_bookings.iter().map(|mapping| self.sheets[mapping.sheet].name.clone()).collect();
+with_bookings[0].doubt = Some(ListError::SeveralSheets(names));
+}
+if with_bookings.is_empty() {
+with_bookings.push(visible.into_iter().rev().max_by_key(|(fields, _)| *fields).ok_or(ListError::Empty)?.1);
+}
+Ok(with_bookings)
+}
 
     fn lay_out(&self, sheet: usize, header: usize, choices: &Choices) -> Mapping {
         let rows = &self.sheets[sheet].rows;
@@ -149,23 +159,29 @@ impl List {
                 }
             }
         }
-        let read = mapping.headers.iter().map(|header| Header::read(header).field).collect_vec();
+        if self.sheets[sheet].is_too_wide {
+mapping.doubt = Some(ListError::TooLarge("256 columns"));
+}
+let read = mapping.headers.iter().map(|header| Header::read(header)).collect_vec();
         let chosen = mapping.columns.clone();
         for field in Field::all().filter(|field| !choices.columns.iter().any(|(own, _)| own == field)) {
             let is_free = |column: usize| !chosen.iter().any(|&(_, taken)| taken == column);
-            // A column called Power may as well hold kilowatts.
             let holds_it = |column: usize| {
-                field != Field::Power
-                    || rows[first..].iter().any(|row| matches!(power(&row.get(column).to_string()), Ok(Some(_))))
-            };
-            let named = read
-                .iter()
-                .enumerate()
-                .filter_map(|(column, named)| named.filter(|named| named.0 == field).map(|(_, rank)| (rank, column)));
+let mut cells = rows[first..].iter().map(|row| row.get(column));
+match field {
+// A column called Power may as well hold kilowatts.
+Field::Power => cells.any(|cell| matches!(power(&cell.to_string(), true), Ok(Some(_)))),
+Field::Id if read[column].is_numbering => !cells.any(|cell| number::read(cell).is_some_and(|own| own.suffix.is_empty())),
+_ => true,
+}
+};
+let named = read.iter().enumerate().filter_map(|(column, own)| own.field.filter(|own| own.0 == field).map(|(_, rank)| (rank, column)));
             let named = named.filter(|&(_, column)| is_free(column) && holds_it(column)).sorted().collect_vec();
             mapping.id_columns.extend(named.iter().filter(|_| field == Field::Id).map(|&(_, column)| column));
             // A list with a line for each vehicle repeats its booking numbers, and its VINs tell the lines apart.
-            let is_by_vehicle = field == Field::Id && !read.iter().flatten().any(|named| named.0 == Field::Count);
+            let counts = read.iter().position(|own| own.field.is_some_and(|(own, _)| own == Field::Count));
+let is_one = |row: &Row| counts.is_none_or(|column| ["", "1"].contains(&row.get(column).to_string().as_str()));
+let is_by_vehicle = field == Field::Id && named.len() > 1 && rows[first..].iter().filter(|row| *row.get(named[1].1) != Value::Empty).all(is_one);
             let tells_apart = |&&(_, column): &&(usize, usize)| {
                 let ids = rows[first..].iter().map(|row| row.get(column).to_string());
                 !is_by_vehicle || ids.filter(|id| !id.is_empty()).all_unique()

@@ -12,6 +12,7 @@ use crate::import::value::Value;
 use crate::import::{LengthUnit, Measure, WeightUnit};
 use crate::model::Number;
 use crate::wording::rounded;
+use super::words::WORDS;
 
 /// For each size, what is usual for rolling cargo, by which a unit is told, and what is possible at all.
 const SIZES: [(Field, RangeInclusive<f64>, RangeInclusive<f64>); 3] = [
@@ -25,8 +26,6 @@ const POSSIBLE_DENSITY: RangeInclusive<f64> = 0.002..=40.0;
 /// Below each height, the most that a car comes to. What is taller, or smaller than a car, may be plant.
 const HEAVIEST_CARS: [(f64, f64); 2] = [(1.85, 0.42), (2.1, 0.8)];
 const LEAST_CAR_AREA: f64 = 5.5;
-const NO_FIGURE: [&str; 5] = ["-", "–", "—", "n/a", "na"];
-
 /// How to read the figures of one list.
 pub(super) struct FigureReader<'a> {
     mapping: &'a Mapping,
@@ -58,6 +57,10 @@ pub(super) fn is_usual_for(weight: f64, area: f64, height: Option<f64>) -> bool 
     let car =
         HEAVIEST_CARS.iter().find(|(top, _)| area >= LEAST_CAR_AREA && height.is_some_and(|height| height < *top));
     (*USUAL_DENSITY.start()..=car.map_or(*USUAL_DENSITY.end(), |&(_, most)| most)).contains(&(weight / area))
+}
+
+pub(super) fn is_no_figure(text: &str) -> bool {
+["-", "–", "—", "－", "/"].contains(&text) || WORDS.no_figure.has(text)
 }
 
 fn units<U: Measure>() -> impl Iterator<Item = U> + Clone {
@@ -153,7 +156,7 @@ impl<'a> FigureReader<'a> {
     fn is_usual_weight(&self, row: &Row, column: WeightColumn, is_strict: bool) -> Option<bool> {
         let size = |field| self.size(row, field).ok().flatten();
         let area = size(Field::Length)? * size(Field::Width)?;
-        let share = if column.is_total { f64::from(self.count(row).ok()?.unwrap_or(1)) } else { 1.0 };
+        let share = if column.is_total { f64::from(self.count(row, Field::Count).ok()?.unwrap_or(1)) } else { 1.0 };
         let (written, unit) =
             Self::with_unit(number::read(&self.mapping.cell(row, column.field))?, column.unit).ok()?;
         let meanings = written.reading.meanings(self.decimal_mark).into_iter().take(if is_strict { 1 } else { 2 });
@@ -204,7 +207,7 @@ impl<'a> FigureReader<'a> {
     fn written(&self, row: &Row, field: Field) -> Result<Option<Written>, String> {
         match &*self.mapping.cell(row, field) {
             Value::Empty => Ok(None),
-            Value::Text(text) if field != Field::Count && NO_FIGURE.contains(&text.to_lowercase().as_str()) => Ok(None),
+            Value::Text(text) if field != Field::Count && is_no_figure(text) => Ok(None),
             cell => number::read(cell).map(Some).ok_or_else(|| format!("\"{cell}\" is not a number")),
         }
     }
@@ -265,15 +268,22 @@ impl<'a> FigureReader<'a> {
         self.measure(row, Field::AxleLoad, self.axle_unit, 1.0, 0.02..=200.0)
     }
 
-    pub fn count(&self, row: &Row) -> Result<Option<u32>, String> {
-        let Some(written) = self.written(row, Field::Count)? else { return Ok(None) };
-        let cell = self.mapping.cell(row, Field::Count);
-        let is_count = ["", "x", "unit", "units", "pc", "pcs", "cars", "stk"]
-            .contains(&written.suffix.to_lowercase().trim_end_matches('.'));
-        let admit = |value: f64| match is_count && value.fract() == 0.0 && (0.0..=250_000.0).contains(&value) {
-            true => Ok(value as u32),
-            false => Err(format!("\"{cell}\" is not a whole number from 0 to 250,000")),
-        };
-        self.settle(&cell, &written, admit).map(Some)
-    }
+/// A length other than the three sizes. With no unit of its own, it is in that of the lengths.
+pub fn distance(&self, row: &Row, field: Field) -> Result<Option<f64>, String> {
+if field == Field::TurningRadius && self.mapping.text(row, field) == "0" {
+return Ok(Some(0.0));
+}
+self.measure(row, field, self.header(field).length_unit.or(self.size_units[0]), 1.0, 0.1..=50.0)
+}
+
+pub fn count(&self, row: &Row, field: Field) -> Result<Option<u32>, String> {
+let Some(written) = self.written(row, field)? else { return Ok(None) };
+let cell = self.mapping.cell(row, field);
+let is_count = written.suffix.is_empty() || WORDS.count_units.has(&written.suffix);
+let admit = |value: f64| match is_count && value.fract() == 0.0 && (0.0..=250_000.0).contains(&value) {
+true => Ok(value as u32),
+false => Err(format!("\"{cell}\" is not a whole number from 0 to 250,000")),
+};
+self.settle(&cell, &written, admit).map(Some)
+}
 }

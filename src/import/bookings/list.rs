@@ -1,8 +1,11 @@
 //! A booking list, read from text or from a workbook.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use std::sync::Arc;
 
-use super::sheet::{HEADER_WITHIN, Worksheet};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
+
+use super::sheet::{Row, HEADER_WITHIN, Worksheet};
 use super::{ListError, header, workbook};
 use crate::import::value::Value;
 
@@ -11,8 +14,9 @@ const MOST_BYTES: usize = 32 << 20;
 #[derive(Clone, Debug)]
 pub struct List {
     pub(super) sheets: Vec<Worksheet>,
-    /// In text, a stray separator shifts the rest of a row, which a workbook's cells cannot suffer.
     pub(super) is_text: bool,
+/// What text that is not Unicode was taken to be, and its bytes.
+guessed: Option<(&'static Encoding, Arc<[u8]>)>,
 }
 
 impl List {
@@ -22,20 +26,42 @@ impl List {
             return Err(ListError::TooLarge("32 MB a booking list"));
         }
         if workbook::is_one(bytes) {
-            return Ok(Self { sheets: workbook::sheets(bytes)?, is_text: false });
+            return Ok(Self { sheets: workbook::sheets(bytes)?, is_text: false, guessed: None });
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         detector.feed(bytes, true);
-        Self::from_text(&detector.guess(None, Utf8Detection::Allow).decode(bytes).0)
-    }
+        Self::decode(bytes, detector.guess(None, Utf8Detection::Allow))
+}
+
+fn decode(bytes: &[u8], encoding: &'static Encoding) -> Result<Self, ListError> {
+let (text, used, _) = encoding.decode(bytes);
+let is_unicode = used.output_encoding() == encoding_rs::UTF_8;
+Ok(Self { guessed: (!is_unicode).then(|| (used, bytes.into())), ..Self::from_text(&text)? })
+}
+
+/// For text that does not state its encoding, the one that it is read in.
+pub fn encoding(&self) -> Option<&'static Encoding> {
+self.guessed.as_ref().map(|(encoding, _)| *encoding)
+}
+
+/// A few names are too little to tell an encoding by, so the planner may name it.
+pub fn in_encoding(&self, encoding: &'static Encoding) -> Result<Self, ListError> {
+self.guessed.as_ref().map_or_else(|| Ok(self.clone()), |(_, bytes)| Self::decode(bytes, encoding))
+}
 
     pub fn from_text(text: &str) -> Result<Self, ListError> {
         if text.contains('\0') {
             return Err(ListError::NotText);
         }
-        // The separator that makes the best header, or failing that the most cells.
+        if text.trim_start().starts_with('<') && text.trim_end().ends_with('>') {
+return Err(ListError::WebPage);
+}
+// The separator that makes the best header, or failing that the most cells.
         let merit = |&separator: &u8| {
-            let rows = split(text, separator, HEADER_WITHIN).map(|sheet| sheet.rows).unwrap_or_default();
+            let mut sheet = Worksheet::default();
+// A fault is named below, once the separator is known.
+let _ = split(text, separator, HEADER_WITHIN, &mut sheet);
+let rows = sheet.rows;
             (
                 rows.iter().map(header::fields_named).max(),
                 rows.iter().map(|row| row.cells.len()).min(),
@@ -43,7 +69,9 @@ impl List {
             )
         };
         let separator = [b'|', b',', b';', b'\t'].into_iter().max_by_key(merit).unwrap_or(b',');
-        Ok(Self { sheets: vec![split(text, separator, usize::MAX)?], is_text: true })
+        let mut sheet = Worksheet::default();
+split(text, separator, usize::MAX, &mut sheet)?;
+Ok(Self { sheets: vec![sheet], is_text: true, guessed: None })
     }
 
     pub fn sheet_names(&self) -> Vec<String> {
@@ -51,10 +79,10 @@ impl List {
     }
 }
 
-fn split(text: &str, separator: u8, most_rows: usize) -> Result<Worksheet, ListError> {
+fn split(text: &str, separator: u8, most_rows: usize, sheet: &mut Worksheet) -> Result<(), ListError> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let (mut sheet, mut record, mut row, mut end) = (Worksheet::default(), csv::StringRecord::new(), 0, 0);
+    let (mut record, mut row, mut end) = (csv::StringRecord::new(), 0, 0);
     // Reading from a string that is valid UTF-8, with rows of any length, cannot fail.
     while sheet.rows.len() < most_rows && reader.read_record(&mut record).unwrap_or(false) {
         // The reader passes over blank lines, which a spreadsheet counts; and it stops between CR and LF.
@@ -70,8 +98,16 @@ fn split(text: &str, separator: u8, most_rows: usize) -> Result<Worksheet, ListE
         {
             return Err(ListError::OpenQuote(row + 1));
         }
-        record.iter().enumerate().try_for_each(|(column, cell)| sheet.put(row, column, Value::text(cell)))?;
+        // So do two stray quotes, as far as the second.
+let holds_rows = |cell: &str| cell.contains(['\n', '\r']) && cell.matches(char::from(separator)).count() + 1 >= record.len().max(3);
+if let Some(column) = record.iter().position(holds_rows).filter(|_| !sheet.rows.is_empty()) {
+return Err(ListError::StrayQuotes(Row { number: row + 1, ..Row::default() }.cell_name(column)));
+}
+record.iter().enumerate().try_for_each(|(column, cell)| sheet.put(row, column, Value::text(cell)))?;
+if let Some(own) = sheet.row_mut(row) {
+own.width = record.len();
+}
         row += 1;
     }
-    Ok(sheet)
+    Ok(())
 }

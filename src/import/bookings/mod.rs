@@ -3,8 +3,13 @@
 mod columns;
 mod figures;
 mod header;
+mod identity;
+mod lines;
 mod list;
+mod markings;
+mod ports;
 mod proposal;
+mod reading;
 mod remarks;
 mod rows;
 mod second_row;
@@ -15,6 +20,7 @@ mod workbook;
 pub use columns::Mapping;
 pub use header::Field;
 pub use list::List;
+pub use words::Status;
 pub use proposal::{Booking, Proposal, RowFault};
 
 use super::{LengthUnit, WeightUnit};
@@ -26,12 +32,20 @@ pub type ColumnChoices = Vec<(Field, Option<String>)>;
 /// What the planner has said about a list, where it cannot be told or was told wrong.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
-    pub sheet: Option<String>,
+    /// Empty for the one visible sheet that holds bookings.
+pub sheets: Vec<String>,
     pub columns: ColumnChoices,
     /// For figures whose unit neither the header nor the cell states.
     pub length_unit: Option<LengthUnit>,
     pub weight_unit: Option<WeightUnit>,
+pub hidden_rows: Option<HiddenRows>,
+/// What a status means, by its text.
+pub statuses: Vec<(String, Status)>,
 }
+
+/// What to do with rows that are hidden or struck out.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum HiddenRows { Keep, Skip }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ListError {
@@ -45,9 +59,15 @@ pub enum ListError {
     NotText,
     #[error("row {0}: a quotation mark is opened and never closed")]
     OpenQuote(usize),
+#[error("{0}: a quotation mark makes one cell of the rows up to the next one; take both out")]
+StrayQuotes(String),
+#[error("it is a web page or XML, whatever its name says; open it in a spreadsheet, and save it as XLSX or CSV")]
+WebPage,
+#[error("bookings are hidden or struck out in {0}; say whether they count")]
+HiddenRows(String),
     #[error("there is no sheet \"{name}\"; the sheets are {}", .sheets.join(", "))]
     NoSuchSheet { name: String, sheets: Vec<String> },
-    #[error("more than one sheet holds bookings ({}); choose one", .0.join(", "))]
+    #[error("more than one sheet holds bookings ({}); choose those to read", .0.join(", "))]
     SeveralSheets(Vec<String>),
     #[error("no column has the header \"{header}\"; row {row} has {}", .headers.join(", "))]
     NoSuchColumn { header: String, row: usize, headers: Vec<String> },

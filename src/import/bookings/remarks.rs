@@ -4,26 +4,19 @@ use itertools::Itertools;
 
 use super::figures::is_usual_for;
 use super::sheet::Row;
-use super::words::is_cancelled;
-use super::{Field, Mapping};
+use super::{Booking, Field, Mapping};
 use crate::model::{Lot, Plan};
 use crate::wording::counted;
 
 const MOST_NAMED: usize = 8;
 
 pub(super) fn remarks(
-    mapping: &Mapping,
-    rows: &[&Row],
-    guesses: Vec<String>,
-    booked: &[&Lot],
-    added: &[&Lot],
-    plan: &Plan,
-) -> Vec<String> {
-    let statuses = rows.iter().map(|row| mapping.text(row, Field::Status)).unique();
-    let statuses = statuses.filter(|status| !status.is_empty() && !is_cancelled(status)).collect();
-    let is_odd =
+    mappings: &[Mapping], uncounted: usize, guesses: Vec<String>, bookings: &[Booking], plan: &Plan) -> Vec<String> {
+let added = bookings.iter().filter(|booking| booking.revises.is_none()).map(|booking| &booking.lot).collect_vec();
+let too_late = added.iter().filter(|lot| plan.is_record(lot)).map(|lot| lot.id.clone()).collect();
+let is_odd =
         |lot: &&Lot| lot.weight.is_some_and(|weight| !is_usual_for(weight, lot.length * lot.width, lot.height));
-    let odd = booked.iter().copied().filter(is_odd).map(|lot| lot.id.clone()).collect();
+    let odd = bookings.iter().map(|booking| &booking.lot).filter(is_odd).map(|lot| lot.id.clone()).collect();
 
     let lacking = |what: &str, lacks: &dyn Fn(&Lot) -> bool| {
         let count = added.iter().filter(|lot| lacks(lot)).count();
@@ -38,9 +31,9 @@ pub(super) fn remarks(
         lacking("power type", &|lot| lot.power.is_none()),
     ];
     let lists = [
-        ("Columns not used", mapping.unused_headers()),
-        ("Told from the figures", guesses),
-        ("Statuses taken as booked", statuses),
+        ("Columns not used", mappings.iter().flat_map(Mapping::unused_headers).unique().collect_vec()),
+        ("Told from the figures", guesses.into_iter().unique().collect()),
+        ("New, but for a port that the ship has left", too_late),
         ("Unusual weight for the size", odd),
         ("New lots lack", lacks.into_iter().flatten().collect()),
     ];
@@ -50,7 +43,7 @@ pub(super) fn remarks(
             .map(|more| format!(" and {more} more"));
         format!("{title}: {}{}.", items.iter().take(MOST_NAMED).join(", "), more.unwrap_or_default())
     });
-    let uncounted = rows.iter().filter(|row| mapping.text(row, Field::Count).is_empty()).count();
+    
     let uncounted = (uncounted > 0).then(|| {
         format!(
             "{} with no quantity: a new lot is one unit, and a known one keeps its count.",

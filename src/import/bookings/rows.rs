@@ -1,133 +1,158 @@
 //! From one row to one lot.
 
-use itertools::Itertools;
-
-use super::figures::FigureReader;
-use super::sheet::Row;
-use super::words::{is_cancelled, plain, power};
-use super::{Field, Mapping};
-use crate::geometry::point;
+use super::{Status, Mapping, Choices, Field};
+use super::ports::PortFinder;
+use super::figures::{FigureReader, is_no_figure};
+use super::columns::same_words;
 use crate::import::value::Value;
-use crate::model::{Lot, Plan, Port};
+use super::words::{power, speaks_of_cancelling, plain};
+use crate::model::{Plan, Lot};
+use crate::import::number;
+use crate::geometry::point;
+use super::sheet::Row;
 
-const TOTALS: [&str; 7] = ["total", "subtotal", "grandtotal", "sum", "gesamt", "zwischensumme", "totaal"];
+/// Each field that is wrong, and why.
+pub(super) type Faults = Vec<(Field, String)>;
 
-/// By its id, or else by its name or its code without the country.
-fn port(plan: &Plan, text: &str) -> Result<Option<String>, String> {
-    let word = plain(text);
-    let by = |name: &dyn Fn(&Port) -> bool| {
-        Some(plan.ports.iter().filter(|port| name(port)).collect_vec()).filter(|found| !found.is_empty())
-    };
-    let found = by(&|port| port.id == text).or_else(|| by(&|port| plain(&port.id) == word)).or_else(|| {
-        by(&|port| port.name.as_deref().map(plain).as_ref() == Some(&word) || plain(Port::short_code(&port.id)) == word)
-    });
-    match found.as_deref() {
-        _ if word.is_empty() => Ok(None),
-        Some([port]) => Ok(Some(port.id.clone())),
-        Some(several) => {
-            Err(format!("\"{text}\" could be the port {}", several.iter().map(|port| &port.id).join(" or ")))
-        }
-        None if plan.ports.is_empty() => {
-            Err(format!("\"{text}\" is not on the voyage, which has no ports yet; enter them first"))
-        }
-        None => Err(format!(
-            "\"{text}\" is not a port of the voyage ({})",
-            plan.ports.iter().map(|port| &port.id).join(", ")
-        )),
-    }
+/// Reads the rows of one sheet.
+pub(super) struct RowReader<'a> {
+pub plan: &'a Plan,
+pub mapping: &'a Mapping,
+pub choices: &'a Choices,
+pub ports: &'a PortFinder,
+pub figures: FigureReader<'a>,
+/// The sheet's name, if that is a port's.
+pub sheet_port: Option<String>,
+pub gas_is_lpg: bool,
 }
 
-impl Mapping {
-    pub(super) fn text(&self, row: &Row, field: Field) -> String {
-        self.cell(row, field).to_string()
-    }
-
-    /// Totals, notes and the header once more are no bookings.
-    pub(super) fn is_booking(&self, row: &Row) -> bool {
-        let filled = || row.cells.iter().filter(|cell| **cell != Value::Empty).map(Value::to_string);
-        let lacks = |fields: &[Field]| fields.iter().all(|&field| self.text(row, field).is_empty());
-        let is_total = |text: &str| TOTALS.iter().any(|word| plain(text).starts_with(word));
-        let is_note = filled()
-            .exactly_one()
-            .is_ok_and(|text| text.contains(' ') || !text.contains(|letter: char| letter.is_ascii_digit()));
-        let is_header = row
-            .cells
-            .iter()
-            .zip(&self.headers)
-            .filter(|(cell, header)| !header.is_empty() && cell.to_string() == **header)
-            .count()
-            >= 2;
-        let is_sum = filled().next().is_some_and(|text| is_total(&text))
-            && (lacks(&[Field::Length, Field::Width])
-                || lacks(&[Field::Id, Field::Name])
-                || TOTALS.contains(&plain(&self.text(row, Field::Id)).as_str()));
-        !(is_note || is_header || is_sum || lacks(&[Field::Id, Field::Name, Field::Length, Field::Width]))
-    }
+/// An empty cell leaves the lot what it had.
+fn set<T>(faults: &mut Faults, field: Field, read: Result<Option<T>, String>, own: &mut Option<T>) {
+match read {
+Ok(value) => *own = value.or(own.take()),
+Err(cause) => faults.push((field, cause)),
+}
 }
 
-/// The lot that a row makes of `old`, which keeps whatever the row lacks; or each field that is wrong, and why.
-pub(super) fn lot(
-    plan: &Plan,
-    mapping: &Mapping,
-    figures: &FigureReader,
-    row: &Row,
-    old: Option<&Lot>,
-) -> Result<Lot, Vec<(Field, String)>> {
-    let mut faults = Vec::new();
-    let mut lot = old.cloned().unwrap_or_else(|| Lot { count: Some(1), ..Lot::default() });
-    fn set<T>(faults: &mut Vec<(Field, String)>, field: Field, read: Result<Option<T>, String>, own: &mut Option<T>) {
-        match read {
-            Ok(value) => *own = value.or(own.take()),
-            Err(cause) => faults.push((field, cause)),
-        }
-    }
-    let text = |field| mapping.text(row, field);
-    set(&mut faults, Field::Name, Ok(Some(text(Field::Name)).filter(|name| !name.is_empty())), &mut lot.name);
-    set(&mut faults, Field::Count, figures.count(row), &mut lot.count);
-    for (field, own) in [(Field::Length, &mut lot.length), (Field::Width, &mut lot.width)] {
-        match figures.size(row, field).map(|size| size.or(old.map(|_| *own))) {
-            Ok(Some(size)) => *own = size,
-            Ok(None) => faults.push((field, format!("a new lot needs a {}", field.key()))),
-            Err(cause) => faults.push((field, cause)),
-        }
-    }
-    // Whether a weight is possible depends on the fields so far.
-    if let Some(column) = figures.weight.filter(|_| faults.is_empty()) {
-        set(
-            &mut faults,
-            column.field,
-            figures.unit_weight(row, lot.count.unwrap_or(1), lot.length * lot.width),
-            &mut lot.weight,
-        );
-    }
-    set(&mut faults, Field::Height, figures.size(row, Field::Height), &mut lot.height);
-    set(&mut faults, Field::AxleLoad, figures.axle_load(row), &mut lot.axle_load);
-    set(&mut faults, Field::Load, port(plan, &text(Field::Load)), &mut lot.load);
-    set(&mut faults, Field::Discharge, port(plan, &text(Field::Discharge)), &mut lot.discharge);
-    set(&mut faults, Field::Power, power(&text(Field::Power)), &mut lot.power);
-    if is_cancelled(&text(Field::Status)) {
-        lot.count = Some(0);
-    }
-    // A port or a size holds for each row that it spans, but an amount would be booked once for each.
-    let line_weight = figures.weight.filter(|column| column.is_total).map(|column| column.field);
-    for field in line_weight.into_iter().chain([Field::Count]) {
-        if mapping.column(field).is_some_and(|column| row.merged.contains(&column)) {
-            faults.push((field, "the cell is merged with the one above; give each row its own figure".into()));
-        }
-    }
+impl RowReader<'_> {
+/// The status, or else its text, if that has to be asked about. A remark may cancel a line too, but never unasked.
+pub fn status(&self, row: &Row, under: Option<&String>) -> Result<Status, (Field, String)> {
+let [own, remark] = [Field::Status, Field::Remarks].map(|field| self.mapping.text(row, field));
+let (field, text, meaning) = match under {
+_ if !plain(&own).is_empty() => (Field::Status, &own, Status::of(&own)),
+Some(heading) => (Field::Id, heading, None),
+None if speaks_of_cancelling(&remark) => (Field::Remarks, &remark, None),
+None => return Ok(Status::Booked),
+};
+let said = self.choices.statuses.iter().find(|(own, _)| same_words(own, text)).map(|&(_, status)| status);
+said.or(meaning).ok_or_else(|| (field, text.clone()))
+}
 
-    if let Some((old, footprint)) =
-        old.and_then(|old| Some((old, old.footprint.as_ref()?))).filter(|_| faults.is_empty())
-    {
-        let stretch = point(lot.length / old.length, lot.width / old.width);
-        lot.footprint = footprint.map(|corner| corner * stretch).ok();
-    }
-    match plan.validate_lot(&lot) {
-        Err(fault) if faults.is_empty() => {
-            let field = Field::all().find(|field| fault.place.ends_with(field.key())).unwrap_or(Field::Id);
-            Err(vec![(field, fault.cause.to_string())])
-        }
-        _ if faults.is_empty() => Ok(lot),
-        _ => Err(faults),
-    }
+/// The lot that a row makes of `old`, which keeps whatever the row lacks.
+pub fn lot(&self, row: &Row, old: Option<&Lot>) -> (Lot, Faults) {
+let mut lot = old.cloned().unwrap_or_else(|| Lot { count: Some(1), ..Lot::default() });
+let mut faults = Vec::new();
+self.read_counts(row, &mut lot, &mut faults);
+self.read_figures(row, old, &mut lot, &mut faults);
+self.read_words(row, &mut lot, &mut faults);
+let broken = self.broken_cells(row);
+if !broken.is_empty() {
+return (lot, broken);
+}
+if let Some((old, footprint)) = old.and_then(|old| Some((old, old.footprint.as_ref()?))).filter(|_| faults.is_empty()) {
+let stretch = point(lot.length / old.length, lot.width / old.width);
+lot.footprint = footprint.map(|corner| corner * stretch).ok();
+}
+if let Some(fault) = self.plan.validate_lot(&lot).err().filter(|_| faults.is_empty()) {
+let field = Field::all().find(|field| fault.place.ends_with(field.key())).unwrap_or(Field::Id);
+faults.push((field, fault.cause.to_string()));
+}
+(lot, faults)
+}
+
+fn broken_cells(&self, row: &Row) -> Faults {
+// A port or a size holds for each row that it spans, but an amount would be booked once for each.
+let line_weight = self.figures.weight.filter(|column| column.is_total).map(|column| column.field);
+let is_amount = |field| [Field::Count, Field::Loaded, Field::ShutOut].contains(&field) || Some(field) == line_weight;
+let cause = |field: Field| match row.get(self.mapping.column(field)?) {
+Value::Broken(text) if text.starts_with('=') => {
+Some(format!("the formula {text} has no stored value; open the file in a spreadsheet and save it again"))
+}
+Value::Broken(text) => Some(format!("the cell holds the error {text}")),
+Value::Text(text) if field == Field::Id && text.contains("E+") && number::read(&Value::text(text)).is_some() => {
+Some(format!("a spreadsheet has rounded the number to {text}; give the column the format Text"))
+}
+_ if is_amount(field) && row.merged.contains(&self.mapping.column(field)?) => {
+Some("the cell is merged with the one above; give each row its own figure".into())
+}
+_ => None,
+};
+Field::all().filter_map(|field| Some((field, cause(field)?))).collect()
+}
+
+fn read_counts(&self, row: &Row, lot: &mut Lot, faults: &mut Faults) {
+let (mut loaded, mut shut_out) = (None, None);
+for (field, own) in [(Field::Count, &mut lot.count), (Field::Loaded, &mut loaded), (Field::ShutOut, &mut shut_out)] {
+set(faults, field, self.figures.count(row, field), own);
+}
+if let Some((booked, shut_out)) = lot.count.zip(shut_out) {
+match booked.checked_sub(shut_out) {
+Some(rest) if loaded.is_none_or(|loaded| loaded == rest || shut_out == 0 && loaded > rest) => loaded = loaded.or(Some(rest)),
+_ => {
+let loaded = loaded.map(|loaded| format!("{loaded} loaded and ")).unwrap_or_default();
+faults.push((Field::ShutOut, format!("{loaded}{shut_out} shut out do not agree with {booked} booked")));
+}
+}
+}
+lot.loaded = loaded.or(lot.loaded);
+}
+
+fn read_figures(&self, row: &Row, old: Option<&Lot>, lot: &mut Lot, faults: &mut Faults) {
+let figures = &self.figures;
+for (field, own) in [(Field::Length, &mut lot.length), (Field::Width, &mut lot.width)] {
+match figures.size(row, field).map(|size| size.or(old.map(|_| *own))) {
+Ok(Some(size)) => *own = size,
+Ok(None) => faults.push((field, format!("a new lot needs a {}", field.key()))),
+Err(cause) => faults.push((field, cause)),
+}
+}
+if faults.is_empty() && lot.width > lot.length && old.is_none_or(|old| old.width <= old.length) {
+faults.push((Field::Width, "it is wider than it is long; are the two swapped?".into()));
+}
+// Whether a weight is possible depends on the fields so far.
+if let Some(column) = figures.weight.filter(|_| faults.is_empty()) {
+set(faults, column.field, figures.unit_weight(row, lot.count.unwrap_or(1), lot.length * lot.width), &mut lot.weight);
+}
+set(faults, Field::Height, figures.size(row, Field::Height), &mut lot.height);
+set(faults, Field::AxleLoad, figures.axle_load(row), &mut lot.axle_load);
+set(faults, Field::TurningRadius, figures.distance(row, Field::TurningRadius), &mut lot.turning_radius);
+set(faults, Field::Vcg, figures.distance(row, Field::Vcg), &mut lot.vcg);
+}
+
+fn read_words(&self, row: &Row, lot: &mut Lot, faults: &mut Faults) {
+let text = |field| self.mapping.text(row, field);
+let free = [(Field::Name, &mut lot.name), (Field::Shipper, &mut lot.shipper), (Field::Kind, &mut lot.kind), (Field::Remarks, &mut lot.remarks)];
+for (field, own) in free {
+*own = Some(text(field)).filter(|text| !text.is_empty()).or(own.take());
+}
+for (field, own) in [(Field::Imdg, &mut lot.imdg), (Field::Un, &mut lot.un)] {
+set(faults, field, goods_code(&text(field)), own);
+}
+// On a sheet for each port, the port is the one of the two that has no column.
+let has_one_port = self.mapping.column(Field::Load).xor(self.mapping.column(Field::Discharge)).is_some();
+for (field, own) in [(Field::Load, &mut lot.load), (Field::Discharge, &mut lot.discharge)] {
+let of_sheet = self.sheet_port.clone().filter(|_| has_one_port && self.mapping.column(field).is_none());
+set(faults, field, self.ports.find(&of_sheet.unwrap_or_else(|| text(field))), own);
+}
+set(faults, Field::Power, power(&text(Field::Power), self.gas_is_lpg), &mut lot.power);
+}
+}
+
+/// "3" of "Class 3", or "1263" of "UN1263".
+fn goods_code(text: &str) -> Result<Option<String>, String> {
+match text.find(|letter: char| letter.is_ascii_digit()) {
+Some(start) => Ok(Some(text[start..].replace(',', "."))),
+None if is_no_figure(text) || ["", "no", "n", "nondg", "nonhaz"].contains(&plain(text).as_str()) => Ok(None),
+None => Err(format!("\"{text}\" is no class or number of dangerous goods")),
+}
 }

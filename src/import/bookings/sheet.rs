@@ -10,13 +10,18 @@ const MOST_CELLS: usize = 5_000_000;
 const LETTERS_A_CELL: usize = 100;
 
 /// Never empty, and with no empty cells at its end.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Row {
     /// As a spreadsheet shows it.
     pub number: usize,
     pub cells: Vec<Value>,
     /// The columns in which its cell is merged with the one above.
     pub merged: Vec<usize>,
+/// The columns in which its text is struck out.
+pub struck: Vec<usize>,
+pub is_hidden: bool,
+/// In text, how many cells its separators make, empty ones too.
+pub width: usize,
 }
 
 impl Row {
@@ -35,7 +40,9 @@ pub(super) struct Worksheet {
     pub name: String,
     pub rows: Vec<Row>,
     pub is_hidden: bool,
-    cells: usize,
+    /// Whether it has cells past the last column that is read.
+pub is_too_wide: bool,
+cells: usize,
 }
 
 impl Worksheet {
@@ -49,15 +56,22 @@ impl Worksheet {
             return Ok(());
         }
         if column >= MOST_COLUMNS {
-            return Err(ListError::TooLarge("256 columns"));
+            self.is_too_wide = true;
+return Ok(());
         }
         if self.rows.last().is_none_or(|last| last.number != row + 1) {
-            self.rows.push(Row { number: row + 1, cells: Vec::new(), merged: Vec::new() });
+            self.rows.push(Row { number: row + 1, ..Row::default() });
         }
         self.set(self.rows.len() - 1, column, value)
     }
 
-    /// A cell that is merged over several rows shows in each of them, but only the first holds it.
+    /// By its index from 0, unless it is empty.
+pub fn row_mut(&mut self, row: usize) -> Option<&mut Row> {
+let index = self.rows.binary_search_by_key(&(row + 1), |own| own.number).ok()?;
+Some(&mut self.rows[index])
+}
+
+/// A cell that is merged over several rows shows in each of them, but only the first holds it.
     pub fn merge_down(&mut self, (top, bottom): (usize, usize), column: usize) -> Result<(), ListError> {
         let Ok(first) = self.rows.binary_search_by_key(&(top + 1), |row| row.number) else { return Ok(()) };
         let value = self.rows[first].get(column).clone();

@@ -2,15 +2,15 @@
 
 use std::io::{BufReader, Cursor, Read};
 
-use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Xlsx, Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
 use quick_xml::events::Event;
 
-use super::ListError;
+use super::{markings, ListError};
 use super::sheet::Worksheet;
 use crate::import::guarded;
 use crate::import::value::Value;
 
-const ZIP: &[u8] = b"PK\x03\x04";
+pub(super) const ZIP: &[u8] = b"PK\x03\x04";
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
 const MOST_UNPACKED_BYTES: u64 = 200 << 20;
 /// calamine lays an ODS sheet out in full, from its first cell to its furthest.
@@ -27,16 +27,14 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Worksheet>, ListError> {
     let unknown = |_| "it is damaged, protected by a password, or no spreadsheet";
     let mut book = guarded(|| calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unknown))
         .map_err(ListError::Workbook)?;
-    let mut sheets = Vec::new();
+    let (mut sheets, mut markings) = (Vec::new(), guarded(|| markings::read(bytes)).map_err(ListError::Workbook)?);
     for about in book.sheets_metadata().to_vec().into_iter().filter(|about| about.typ == SheetType::WorkSheet) {
         let mut sheet = Worksheet::new(about.name, about.visible != SheetVisible::Visible);
         guarded(|| read(&mut book, &mut sheet)).map_err(ListError::Workbook)??;
-        for Dimensions { start, end } in
-            guarded(|| merged_cells(&mut book, &sheet.name)).map_err(ListError::Workbook)?
-        {
-            sheet.merge_down((start.0 as usize, end.0 as usize), start.1 as usize)?;
-        }
-        sheets.push(sheet);
+        let mut marks = markings.remove(&sheet.name).unwrap_or_default();
+marks.merged.extend(guarded(|| merged_cells(&mut book, &sheet.name)).map_err(ListError::Workbook)?);
+marks.apply(&mut sheet)?;
+sheets.push(sheet);
     }
     Ok(sheets)
 }
@@ -45,13 +43,17 @@ fn read(book: &mut Sheets<Cursor<&[u8]>>, sheet: &mut Worksheet) -> Result<Resul
     // Cell by cell where that can be done: one stray cell far away would make a range enormous.
     if let Sheets::Xlsx(xlsx) = book {
         let mut cells = xlsx.worksheet_cells_reader(&sheet.name.clone())?;
-        while let Some(cell) = cells.next_cell()? {
-            let (row, column) = cell.get_position();
-            if let full @ Err(_) = sheet.put(row as usize, column as usize, value(&cell.get_value().clone().into())) {
-                return Ok(full);
-            }
-        }
-        return Ok(Ok(()));
+        while let Some(cell) = cells.next_cell_with_formula()? {
+let own = match (cell.value.into(), cell.formula) {
+(Data::Empty, Some(formula)) => Value::Broken(format!("={formula}")),
+(data, _) => value(&data),
+};
+if let full @ Err(_) = sheet.put(cell.pos.0 as usize, cell.pos.1 as usize, own) {
+return Ok(full);
+}
+}
+drop(cells);
+return apply_styles(xlsx, sheet).map(Ok);
     }
     let range = book.worksheet_range(&sheet.name)?;
     let (top, left) = range.start().unwrap_or_default();
@@ -60,7 +62,29 @@ fn read(book: &mut Sheets<Cursor<&[u8]>>, sheet: &mut Worksheet) -> Result<Resul
         .try_for_each(|(row, column, data)| sheet.put(top as usize + row, left as usize + column, value(data))))
 }
 
-/// calamine does not give those of an ODS file.
+/// Notes what is struck out, and gives a number the leading zeros that it is shown with.
+fn apply_styles(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &mut Worksheet) -> Result<(), calamine::Error> {
+let mut cells = book.worksheet_cells_reader(&sheet.name)?;
+let look = |style: &calamine::Style| {
+let code = style.number_format.as_ref().map(|format| format.format_code.as_str()).unwrap_or_default();
+let digits = Some(code.len()).filter(|&digits| (2..40).contains(&digits) && code.bytes().all(|byte| byte == b'0'));
+(style.font.as_ref().is_some_and(|font| font.strikethrough), digits)
+};
+let looks: Vec<_> = cells.styles().iter().map(look).collect();
+if looks.iter().all(|&look| look == (false, None)) {
+return Ok(());
+}
+while let Some((row, column, style)) = cells.next_style_id()? {
+let (Some(row), Some(&(is_struck, digits))) = (sheet.row_mut(row as usize), looks.get(style)) else { continue };
+row.struck.extend(is_struck.then_some(column as usize));
+if let (&Value::Number(number), Some(digits)) = (row.get(column as usize), digits) {
+row.cells[column as usize] = Value::Text(format!("{number:0digits$}"));
+}
+}
+Ok(())
+}
+
+/// Those of an ODS file come with its markings.
 fn merged_cells(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Dimensions>, calamine::Error> {
     Ok(match book {
         Sheets::Xlsx(xlsx) => xlsx.merge_cells_by_sheet_name(sheet)?,
@@ -75,7 +99,8 @@ fn value(data: &Data) -> Value {
         Data::Int(number) => Value::Number(*number as f64),
         // A spreadsheet that was given 1.5 may have made the first of May of it. Its serial number is no size.
         Data::DateTime(_) => Value::text(&format!("date {data}")),
-        other => Value::text(&other.to_string()),
+        Data::Error(error) => Value::Broken(error.to_string()),
+other => Value::text(&other.to_string()),
     }
 }
 
@@ -99,31 +124,20 @@ fn admit_package(bytes: &[u8]) -> Result<(), ListError> {
 
 /// Rows times columns, up to each sheet's furthest cell with a value.
 fn ods_cells(content: impl Read) -> u64 {
-    let (mut xml, mut buffer) = (quick_xml::Reader::from_reader(BufReader::new(content)), Vec::new());
-    let (mut total, mut rows, mut columns, mut furthest) = (0_u64, 0_u64, 0_u64, (0_u64, 0_u64));
-    while let Some(event) = xml.read_event_into(&mut buffer).ok().filter(|event| *event != Event::Eof) {
-        if let Event::Start(tag) | Event::Empty(tag) = event {
-            let attribute = |name: &str| tag.try_get_attribute(name).ok().flatten();
-            let repeats = |name| attribute(name).and_then(|repeats| repeats.value.parse().ok()).unwrap_or(1);
-            match tag.local_name().as_ref() {
-                "table" => {
-                    (total, rows, furthest) = (total.saturating_add(furthest.0.saturating_mul(furthest.1)), 0, (0, 0))
-                }
-                "table-row" => (rows, columns) = (rows.saturating_add(repeats("table:number-rows-repeated")), 0),
-                "table-cell" | "covered-table-cell" => {
-                    columns = columns.saturating_add(repeats("table:number-columns-repeated"));
-                    if tag
-                        .attributes()
-                        .flatten()
-                        .any(|own| own.key.as_ref().starts_with("office:") || own.key.as_ref() == "table:formula")
-                    {
-                        furthest = (rows, furthest.1.max(columns));
-                    }
-                }
-                _ => {}
-            }
-        }
-        buffer.clear();
-    }
-    total.saturating_add(furthest.0.saturating_mul(furthest.1))
+let (mut total, mut rows, mut columns, mut furthest) = (0_u64, 0_u64, 0_u64, (0_u64, 0_u64));
+markings::each_tag(content, |name, tag| {
+let repeats = |name| markings::attribute(tag, name).and_then(|repeats| repeats.parse().ok()).unwrap_or(1);
+match name {
+"table" => (total, rows, furthest) = (total.saturating_add(furthest.0.saturating_mul(furthest.1)), 0, (0, 0)),
+"table-row" => (rows, columns) = (rows.saturating_add(repeats("number-rows-repeated")), 0),
+"table-cell" | "covered-table-cell" => {
+columns = columns.saturating_add(repeats("number-columns-repeated"));
+if tag.attributes().flatten().any(|own| own.key.as_ref().starts_with("office:") || own.key.as_ref() == "table:formula") {
+furthest = (rows, furthest.1.max(columns));
+}
+}
+_ => {}
+}
+});
+total.saturating_add(furthest.0.saturating_mul(furthest.1))
 }

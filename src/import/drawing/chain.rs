@@ -10,11 +10,14 @@ use crate::geometry::{Bounds, Point, Segment};
 /// Ends no further apart than this, in metres, meet.
 pub(super) const JOIN: f64 = 0.005;
 
-pub(super) struct Chained<'a> {
+#[derive(Default)]
+pub(super) struct Chained {
     /// The outer edge of each set of paths that hang together.
     pub closed: Vec<Path>,
     /// Those that are part of no loop.
-    pub loose: Vec<&'a Path>,
+    pub loose: Vec<Path>,
+/// The areas into which lines divide an outline.
+pub faces: Vec<Path>,
     /// The ends that meet nothing.
     pub open_ends: Vec<Point>,
 }
@@ -46,9 +49,10 @@ impl Nodes {
 }
 
 /// Each path is two half-edges: number 2n runs along path n, and 2n + 1 back.
-pub(super) fn chain<'a>(paths: impl Iterator<Item = &'a Path>) -> Chained<'a> {
+pub(super) fn chain(paths: &[Path]) -> Chained {
     let (mut nodes, mut seen) = (Nodes::default(), HashSet::new());
-    let (mut edges, mut starts) = (Vec::new(), Vec::new());
+    let (mut edges, mut starts) = (Vec::<&Path>::new(), Vec::new());
+let (whole, paths): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_closed());
     for path in paths {
         let ends = [path.points[0], path.points[path.points.len() - 1]].map(|end| nodes.at(end));
         // Drawings often have a line twice, one on the other.
@@ -69,7 +73,7 @@ pub(super) fn chain<'a>(paths: impl Iterator<Item = &'a Path>) -> Chained<'a> {
         let far = starts[half ^ 1];
         leaving[far].retain(|&other| other != half ^ 1);
         tips.extend((leaving[far].len() == 1).then_some(far));
-        loose.push(edges[half / 2]);
+        loose.push(edges[half / 2].clone());
     }
 
     let points = |half: usize| {
@@ -83,7 +87,7 @@ pub(super) fn chain<'a>(paths: impl Iterator<Item = &'a Path>) -> Chained<'a> {
         next.extend(halves.iter().circular_tuple_windows().map(|(&half, &after)| (half ^ 1, after)));
     }
     // Always taking the sharpest right turn goes round each inner face clockwise, and round the outside the other way.
-    let mut closed = Vec::new();
+    let (mut closed, mut faces) = (whole.into_iter().cloned().collect_vec(), Vec::new());
     for first in 0..starts.len() {
         let (mut half, mut ring) = (first, Vec::new());
         while let Some(after) = next.remove(&half) {
@@ -91,9 +95,11 @@ pub(super) fn chain<'a>(paths: impl Iterator<Item = &'a Path>) -> Chained<'a> {
             ring.extend(points(half).skip(1).take(edges[half / 2].points.len() - 2));
             half = after;
         }
-        if Segment::around(&ring).map(|edge| (edge.from - ring[0]).perp_dot(edge.to - ring[0])).sum::<f64>() > 0.0 {
-            closed.push(Path { layer: edges[first / 2].layer, points: ring });
-        }
-    }
-    Chained { closed, loose, open_ends }
+        if let Some(&start) = ring.first() {
+let is_outer = Segment::around(&ring).map(|edge| (edge.from - start).perp_dot(edge.to - start)).sum::<f64>() > 0.0;
+ring.push(start);
+if is_outer { &mut closed } else { &mut faces }.push(Path { layer: edges[first / 2].layer, points: ring });
+}
+}
+Chained { closed, loose, faces, open_ends }
 }

@@ -1,103 +1,88 @@
 //! A DXF file, read.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-use dxf::enums::{AcadVersion, Units};
-use encoding_rs::Encoding;
-use itertools::Itertools;
-
+use super::records::{self, Record};
 use super::DrawingError;
-use crate::import::guarded;
 
 const MOST_BYTES: usize = 64 << 20;
-/// The dxf crate takes over a kilobyte for each.
-const MOST_RECORDS: usize = 600_000;
-const BINARY: &[u8] = b"AutoCAD Binary DXF";
-/// The dxf crate drops these without a word.
-const UNREAD: [&str; 9] = [
-    "HATCH",
-    "MPOLYGON",
-    "MESH",
-    "ACAD_TABLE",
-    "MULTILEADER",
-    "MLEADER",
-    "PLANESURFACE",
-    "EXTRUDEDSURFACE",
-    "POINTCLOUD",
-];
 
+#[derive(Default)]
 pub struct Drawing {
-    pub(super) dxf: dxf::Drawing,
-    /// By type.
-    pub(super) unread: BTreeMap<String, usize>,
-    /// The dxf crate takes each byte of a binary file's text for a letter, so that is still to be decoded.
-    raw_text: Option<&'static Encoding>,
+/// Of the model space.
+pub(super) entities: Vec<Entity>,
+/// By their names in capitals.
+pub(super) blocks: HashMap<String, Block>,
+pub(super) layers: HashMap<String, Record>,
+/// What crops an insert, by the insert's handle.
+pub(super) clips: HashMap<String, Record>,
+units: u8,
+}
+
+pub(super) struct Entity {
+pub record: Record,
+/// Of a POLYLINE.
+pub vertices: Vec<Record>,
+}
+
+pub(super) struct Block {
+pub record: Record,
+pub entities: Vec<Entity>,
 }
 
 impl Drawing {
-    pub fn read(bytes: &[u8]) -> Result<Self, DrawingError> {
-        if bytes.len() > MOST_BYTES {
-            return Err(DrawingError::TooLarge("64 MB a drawing"));
-        }
-        if bytes.trim_ascii().is_empty() {
-            return Err(DrawingError::Unreadable("it is empty".into()));
-        }
-        if bytes.starts_with(b"AC10") {
-            return Err(DrawingError::Unreadable("it is a DWG file; save it as DXF".into()));
-        }
-        // Text has a word on each line, and binary ends each with a zero.
-        let is_binary = bytes.starts_with(BINARY);
-        let words = || bytes.split(move |&byte| byte == if is_binary { 0 } else { b'\n' }).map(<[u8]>::trim_ascii);
-        let is_type = |word: &[u8]| {
-            word.len() > 2
-                && word.iter().all(|&byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
-        };
-        let records = || {
-            words().tuple_windows().filter(|&(code, word)| {
-                (code == b"0" || is_binary && code.len() < 9) && is_type(word) && !word[1].is_ascii_digit()
-            })
-        };
-        if records().nth(MOST_RECORDS).is_some() {
-            return Err(DrawingError::TooLarge("600,000 entities a drawing"));
-        }
+pub fn read(bytes: &[u8]) -> Result<Self, DrawingError> {
+if bytes.len() > MOST_BYTES {
+return Err(DrawingError::TooLarge("64 MB a drawing"));
+}
+if bytes.trim_ascii().is_empty() {
+return Err(DrawingError::Unreadable("it is empty".into()));
+}
+if bytes.starts_with(b"AC10") {
+return Err(DrawingError::Unreadable("it is a DWG file; save it as DXF".into()));
+}
+let (mut drawing, mut section, mut block) = (Self::default(), String::new(), None::<Block>);
+let (mut owners, mut clips) = (HashMap::new(), Vec::new());
+for record in records::read(bytes)? {
+match (section.as_str(), record.kind.as_str()) {
+(_, "SECTION") => section = record.text(2).to_uppercase(),
+(_, "ENDSEC" | "SEQEND") => {}
+(_, "$INSUNITS") => drawing.units = record.number(70) as u8,
+("TABLES", "LAYER") => drop(drawing.layers.insert(record.text(2).to_uppercase(), record)),
+("OBJECTS", "DICTIONARY") => drop(owners.insert(record.text(5).to_owned(), record.text(330).to_owned())),
+("OBJECTS", "SPATIAL_FILTER") => clips.push(record),
+("BLOCKS", "BLOCK") => block = Some(Block { record, entities: Vec::new() }),
+("BLOCKS", "ENDBLK") => drawing.blocks.extend(block.take().map(|block| (block.record.text(2).to_uppercase(), block))),
+("BLOCKS", _) if let Some(block) = &mut block => add(&mut block.entities, record),
+("ENTITIES", _) => add(&mut drawing.entities, record),
+_ => {}
+}
+}
+// A clip belongs to a dictionary, in another that belongs to the insert.
+let insert_of = |clip: &Record| owners.get(owners.get(clip.text(330))?).cloned();
+drawing.clips = clips.into_iter().filter_map(|clip| Some((insert_of(&clip)?, clip))).collect();
+drawing.entities.retain(|entity| entity.record.number(67) == 0.0);
+Ok(drawing)
+}
 
-        let page = words().skip_while(|word| !word.ends_with(b"$DWGCODEPAGE")).take(4).find_map(|word| {
-            let name = String::from_utf8_lossy(word).to_uppercase();
-            codepage::to_encoding_no_replacement(name.split_once("ANSI_")?.1.parse().ok()?)
-        });
-        let encoding = page.unwrap_or(encoding_rs::WINDOWS_1252);
-        // The dxf crate takes the spaces that pad a name for a part of it.
-        let bytes = if is_binary {
-            Cow::from(bytes)
-        } else {
-            words().flat_map(|word| [word, b"\n"]).flatten().copied().collect()
-        };
-        let dxf =
-            guarded(|| dxf::Drawing::load_with_encoding(&mut &*bytes, encoding)).map_err(DrawingError::Unreadable)?;
-        let raw_text =
-            is_binary.then_some(if dxf.header.version >= AcadVersion::R2007 { encoding_rs::UTF_8 } else { encoding });
-        let unread = records().filter_map(|(_, word)| UNREAD.iter().find(|name| name.as_bytes() == word));
-        let unread = unread.counts().into_iter().map(|(name, count)| (name.to_string(), count)).collect();
-        Ok(Self { dxf, unread, raw_text })
-    }
+/// The metres in one of its units, if it says.
+pub fn stated_unit(&self) -> Option<f64> {
+Some(match self.units {
+1 => 0.0254,
+2 => 0.3048,
+4 => 0.001,
+5 => 0.01,
+6 => 1.0,
+10 => 0.9144,
+14 => 0.1,
+_ => return None,
+})
+}
+}
 
-    pub(super) fn decoded(&self, text: &str) -> String {
-        let bytes: Option<Vec<u8>> = text.chars().map(|letter| u8::try_from(letter).ok()).collect();
-        self.raw_text.zip(bytes).map_or(text.into(), |(encoding, bytes)| encoding.decode(&bytes).0.into())
-    }
-
-    /// The metres in one of its units, if it says.
-    pub fn stated_unit(&self) -> Option<f64> {
-        Some(match self.dxf.header.default_drawing_units {
-            Units::Millimeters => 0.001,
-            Units::Centimeters => 0.01,
-            Units::Decimeters => 0.1,
-            Units::Meters => 1.0,
-            Units::Inches => 0.0254,
-            Units::Feet => 0.3048,
-            Units::Yards => 0.9144,
-            _ => return None,
-        })
-    }
+fn add(entities: &mut Vec<Entity>, record: Record) {
+match entities.last_mut() {
+Some(polyline) if record.kind == "VERTEX" => polyline.vertices.push(record),
+_ => entities.push(Entity { record, vertices: Vec::new() }),
+}
 }

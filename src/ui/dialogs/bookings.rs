@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use egui::{RichText, Ui};
+use encoding_rs::Encoding;
+use itertools::Itertools;
 
 use super::{Dialog, Next, Refusal, Voyage, buttons, list_height};
 use crate::editor::{Notice, Revision};
 use crate::import::Measure;
-use crate::import::bookings::{Choices, Field, List, ListError, Mapping, Proposal};
+use crate::import::bookings::{HiddenRows, Status, Choices, Field, List, ListError, Mapping, Proposal};
 use crate::model::{LotIndex, Plan};
 use crate::ui::app::Settings;
 use crate::ui::cached::Cached;
@@ -16,44 +18,76 @@ use crate::ui::form::Form;
 use crate::ui::jobs::Task;
 use crate::ui::panels::{ListRow, list};
 use crate::ui::{App, theme};
-use crate::wording::{counted, one_line, sentence};
+use crate::wording::{listed, counted, one_line, sentence};
 
 const MOST_REMEMBERED: usize = 40;
 const ROW_HEIGHT: f32 = 21.0;
+const MOST_SHEETS: usize = 60;
+const ENCODINGS: [(&Encoding, &str); 5] = [(encoding_rs::WINDOWS_1252, "Western"), (encoding_rs::GBK, "Chinese"), (encoding_rs::BIG5, "Traditional Chinese"), (encoding_rs::SHIFT_JIS, "Japanese"), (encoding_rs::EUC_KR, "Korean")];
 
 pub(in crate::ui) struct ImportBookings {
     name: String,
     list: Arc<List>,
     choices: Choices,
-    mapping: Cached<Choices, Result<Mapping, ListError>>,
+    mapping: Cached<Choices, Result<Vec<Mapping>, ListError>>,
     proposal: Cached<(Choices, Revision), Task<Result<Proposal, ListError>>>,
     /// Of the lots that are not in the list.
     cancelled: BTreeSet<LotIndex>,
-    refusal: Refusal,
+    /// What has been asked about so far. A question stays once it is answered, so that the answer can be changed.
+statuses: BTreeSet<String>,
+has_hidden_rows: bool,
+refusal: Refusal,
 }
 
 impl ImportBookings {
     pub fn new(name: String, list: List, settings: &Settings) -> Self {
-        let headers = list.mapping(&Choices::default()).map(|mapping| mapping.headers).unwrap_or_default();
+        let headers = usual_headers(&list);
         let remembered = settings.columns.iter().find(|(own, _)| *own == headers).map(|(_, columns)| columns.clone());
         let choices = Choices { columns: remembered.unwrap_or_default(), ..Choices::default() };
         let (mapping, proposal, cancelled, refusal) = Default::default();
-        Self { name, list: Arc::new(list), choices, mapping, proposal, cancelled, refusal }
+        Self { name, list: Arc::new(list), choices, mapping, proposal, cancelled, statuses: BTreeSet::new(), has_hidden_rows: false, refusal }
     }
 
-    fn column_fields(&mut self, form: &mut Form, mapping: &Mapping) {
-        let sheets = self.list.sheet_names();
-        if sheets.len() > 1 {
-            let mut sheet = Some(mapping.sheet).filter(|_| !matches!(mapping.doubt, Some(ListError::SeveralSheets(_))));
-            if form.choice(
-                "Sheet",
-                &mut sheet,
-                sheets.iter().cloned().enumerate().map(|(index, name)| (Some(index), name)),
-            ) {
-                self.choices = Choices { sheet: sheet.map(|sheet| sheets[sheet].clone()), ..Choices::default() };
-            }
-        }
-        for field in Field::all() {
+    /// What the list leaves open.
+fn questions(&mut self, form: &mut Form, mappings: &[Mapping]) {
+let sheets = self.list.sheet_names();
+let is_undecided = matches!(mappings[0].doubt, Some(ListError::SeveralSheets(_)));
+let read = mappings.iter().filter(|_| !is_undecided).map(|mapping| sheets[mapping.sheet].clone()).collect_vec();
+for (index, name) in sheets.iter().enumerate().take(MOST_SHEETS).filter(|_| sheets.len() > 1) {
+let mut is_read = read.contains(name);
+if form.row(if index == 0 { "Sheets" } else { "" }, |form| form.ui.checkbox(&mut is_read, one_line(name)).changed()) {
+self.choices.sheets = read.iter().filter(|own| *own != name).chain(is_read.then_some(name)).cloned().collect();
+}
+}
+if let Some(mut encoding) = self.list.encoding() {
+let options = ENCODINGS.into_iter().chain([(encoding, encoding.name())]).unique_by(|own| own.0.name());
+if form.choice("Language", &mut encoding, options.map(|(own, name)| (own, name.to_owned())))
+&& let Ok(list) = self.list.in_encoding(encoding)
+{
+self.list = Arc::new(list);
+self.mapping.clear();
+self.proposal.clear();
+}
+}
+if self.has_hidden_rows {
+let options = [(None, "Choose…"), (Some(HiddenRows::Keep), "Count them"), (Some(HiddenRows::Skip), "Leave them out")];
+form.choice("Hidden rows", &mut self.choices.hidden_rows, options.map(|(own, name)| (own, name.into())));
+}
+for text in &self.statuses {
+let mut said = self.choices.statuses.iter().find(|(own, _)| own == text).map(|&(_, status)| status);
+let options = [(None, "Means…"), (Some(Status::Booked), "Booked"), (Some(Status::Cancelled), "Cancelled")];
+let label = format!("\"{}\"", one_line(text).chars().take(18).collect::<String>());
+if form.choice(&label, &mut said, options.map(|(own, name)| (own, name.into()))) {
+self.choices.statuses.retain(|(own, _)| own != text);
+self.choices.statuses.extend(said.map(|status| (text.clone(), status)));
+}
+}
+}
+
+fn column_fields(&mut self, form: &mut Form, mapping: &Mapping) {
+form.choice("Sizes in", &mut self.choices.length_unit, unit_options("As the list says"));
+form.choice("Weights in", &mut self.choices.weight_unit, unit_options("As the list says"));
+for field in Field::all() {
             let mut column = mapping.column(field);
             let headers = mapping.headers.iter().cloned().enumerate().filter(|(_, header)| !header.is_empty());
             let options =
@@ -62,23 +96,27 @@ impl ImportBookings {
                 let header = column.map(|column| mapping.headers[column].clone());
                 self.choices.columns.retain(|(own, other)| *own != field && (other.is_none() || *other != header));
                 self.choices.columns.push((field, header));
-            }
-        }
-        form.choice("Sizes in", &mut self.choices.length_unit, unit_options("As the list says"));
-        form.choice("Weights in", &mut self.choices.weight_unit, unit_options("As the list says"));
+}
+}
     }
+}
+
+fn usual_headers(list: &List) -> Vec<String> {
+list.mappings(&Choices::default()).map(|mappings| mappings[0].headers.clone()).unwrap_or_default()
 }
 
 pub(super) fn unit_options<U: Measure>(none: &str) -> impl Iterator<Item = (Option<U>, String)> {
     [(None, none.to_owned())].into_iter().chain(U::ALL.iter().map(|unit| (Some(unit.0), unit.0.symbol().to_owned())))
 }
 
-/// Faults first, then what the list adds and changes, the lots that it lacks, and those that stay the same.
+/// Faults first, then what the list adds and changes, the lots that it lacks, those that stay the same, and last
+/// what it passes over.
 fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeSet<LotIndex>) {
-    let Proposal { bookings, faults, absent, remarks } = proposal;
+    let Proposal { bookings, faults, absent, remarks, passed_over, .. } = proposal;
     let palette = theme::palette(ui);
     ui.label(RichText::new(proposal.summary(cancelled.len())).size(14.5));
-    remarks.iter().for_each(|remark| drop(ui.colored_label(palette.caution, one_line(remark))));
+    ui.weak(format!("{}.", proposal.account()));
+remarks.iter().take(6).for_each(|remark| drop(ui.colored_label(palette.caution, one_line(remark))));
     let mut cancels_all = cancelled.len() == absent.len();
     let label = format!("Cancel the {} not in this list, or click them one by one", counted(absent.len(), "lot"));
     if !absent.is_empty() && ui.checkbox(&mut cancels_all, label).changed() {
@@ -87,10 +125,12 @@ fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeS
     ui.separator();
     let (same, news): (Vec<_>, Vec<_>) =
         bookings.iter().partition(|booking| booking.revises.is_some() && booking.changes.is_empty());
-    list(ui, "bookings", ROW_HEIGHT, faults.len() + absent.len() + bookings.len(), None, |ui, row| {
+    list(ui, "bookings", ROW_HEIGHT, faults.len() + absent.len() + bookings.len() + passed_over.len(), None, |ui, row| {
+let passed = row.checked_sub(faults.len() + absent.len() + bookings.len()).map(|row| &passed_over[row]);
         let missing = row.checked_sub(faults.len() + news.len()).and_then(|row| absent.get(row));
         let (state, colour, subject, details) = match (faults.get(row), missing) {
-            (Some(fault), _) => ("Faulty", palette.caution, format!("Cell {}", fault.cell), fault.cause.clone()),
+            (Some(fault), _) => ("Faulty", palette.caution, sentence(&fault.cell), fault.cause.clone()),
+_ if let Some((place, reason)) = passed => ("Passed over", palette.quiet, sentence(place), reason.clone()),
             (_, Some(lot)) if cancelled.contains(lot) => (
                 "Cancelled",
                 palette.caution,
@@ -104,7 +144,8 @@ fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeS
                 let (lot, title) = (&booking.lot, booking.lot.full_title());
                 let figures = format!("{} of {}  {}", lot.count.unwrap_or_default(), lot.figures_text(), lot.route());
                 match booking.revises {
-                    None => ("Added", palette.good, title, figures),
+                    _ if booking.is_cancelled => ("Cancelled", palette.caution, title, "by its status".into()),
+None => ("Added", palette.good, title, figures),
                     Some(_) if booking.changes.is_empty() => ("Same", palette.quiet, title, figures),
                     Some(_) => ("Changed", palette.accent, title, booking.changes.join(", ")),
                 }
@@ -112,9 +153,9 @@ fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeS
         };
         let name = || format!("{state}: {subject}: {details}");
         let line = ListRow::new(ui, ROW_HEIGHT, false, egui::Sense::click(), name);
-        let split = if faults.get(row).is_some() { 150.0 } else { 280.0 };
-        line.text((4.0, 74.0), ROW_HEIGHT / 2.0, state, 13.0, colour);
-        line.text((78.0, split - 6.0), ROW_HEIGHT / 2.0, &subject, 13.0, palette.text);
+        let split = if faults.get(row).is_some() { 180.0 } else { 280.0 };
+        line.text((4.0, 84.0), ROW_HEIGHT / 2.0, state, 13.0, colour);
+        line.text((88.0, split - 6.0), ROW_HEIGHT / 2.0, &subject, 13.0, palette.text);
         line.text((split, line.rect.width()), ROW_HEIGHT / 2.0, &details, 13.0, palette.text);
         if let Some(&lot) = missing.filter(|_| line.response.clicked()) {
             *cancelled = &*cancelled ^ &BTreeSet::from([lot]);
@@ -133,15 +174,18 @@ impl Dialog for ImportBookings {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
-        let mapping = self.mapping.get(self.choices.clone(), || self.list.mapping(&self.choices)).clone();
+        let mapping = self.mapping.get(self.choices.clone(), || self.list.mappings(&self.choices)).clone();
         let (height, key) = (list_height(ui, 50.0).min(450.0), (self.choices.clone(), app.editor.revision()));
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
                 ui.set_width(262.0);
                 let fields = |ui: &mut Ui| {
-                    mapping
-                        .iter()
-                        .for_each(|mapping| _ = Form::grid(ui, "columns", |form| self.column_fields(form, mapping)))
+                    if let Ok(mappings) = &mapping {
+Form::grid(ui, "columns", |form| {
+self.questions(form, mappings);
+self.column_fields(form, &mappings[0]);
+});
+}
                 };
                 egui::ScrollArea::vertical()
                     .id_salt("columns")
@@ -150,18 +194,21 @@ impl Dialog for ImportBookings {
                     .show(ui, fields);
             });
             let task = self.proposal.get(key.clone(), || {
-                let (list, mapping, choices, plan) =
-                    (self.list.clone(), mapping.clone(), key.0.clone(), app.editor.plan().clone());
+                let (list, choices, plan) = (self.list.clone(), key.0.clone(), app.editor.plan().clone());
                 self.cancelled.clear();
                 app.jobs
-                    .task("Reading the bookings", move |progress| list.propose(&mapping?, &choices, &plan, progress))
+                    .task("Reading the bookings", move |progress| list.propose(&choices, &plan, progress))
             });
             ui.vertical(|ui| {
                 ui.set_height(height);
                 match task.shown(ui) {
-                    Some(Ok(proposal)) => preview(ui, app.editor.plan(), proposal, &mut self.cancelled),
+                    Some(Ok(proposal)) => {
+self.statuses.extend(proposal.unclear_statuses.iter().cloned());
+preview(ui, app.editor.plan(), proposal, &mut self.cancelled);
+}
                     Some(Err(error)) => {
-                        drop(ui.colored_label(ui.visuals().warn_fg_color, format!("{}.", sentence(error))))
+                        self.has_hidden_rows |= matches!(error, ListError::HiddenRows(_));
+ui.colored_label(ui.visuals().warn_fg_color, format!("{}.", sentence(error)));
                     }
                     None => {}
                 }
@@ -171,9 +218,17 @@ impl Dialog for ImportBookings {
 
         let proposal = self.proposal.peek(&key).and_then(Task::answer).and_then(|answer| answer.as_ref().ok());
         let faulty = proposal.map_or(0, Proposal::faulty_rows);
-        if faulty > 0 && ui.button("Edit the ports…").clicked() {
-            app.ask(Voyage::new(app.editor.plan()));
-        }
+        if let Some(found) = proposal.map(|proposal| &proposal.lacking_ports).filter(|ports| !ports.is_empty()) {
+ui.horizontal(|ui| {
+if ui.button("Add these ports…").clicked() {
+app.ask(Voyage::new(app.editor.plan()).adding(found.clone()));
+}
+let ids = listed(found.iter().map(|port| one_line(&port.id)), "and");
+ui.add(egui::Label::new(format!("The list names {ids}, which the voyage lacks.")).truncate());
+});
+} else if faulty > 0 && ui.button("Edit the ports…").clicked() {
+app.ask(Voyage::new(app.editor.plan()));
+}
         let label =
             if faulty > 0 { format!("Import, skipping {}", counted(faulty, "faulty row")) } else { "Import".into() };
         buttons(ui, &label, proposal.is_some_and(|proposal| !proposal.bookings.is_empty()), || {
@@ -184,7 +239,7 @@ impl Dialog for ImportBookings {
                 Ok(())
             });
             if result.is_ok() {
-                let headers = self.list.mapping(&Choices::default()).map(|mapping| mapping.headers).unwrap_or_default();
+                let headers = usual_headers(&self.list);
                 app.settings.columns.retain(|(own, _)| *own != headers);
                 app.settings.columns.insert(0, (headers, self.choices.columns.clone()));
                 app.settings.columns.truncate(MOST_REMEMBERED);

@@ -97,8 +97,7 @@ pub fn sample_ship() -> Plan {
 }
 
 pub fn propose(plan: &Plan, bytes: &[u8], choices: &Choices) -> Result<Proposal, ListError> {
-    let list = List::read(bytes)?;
-    list.propose(&list.mapping(choices)?, choices, plan, &Progress::default())
+    List::read(bytes)?.propose(choices, plan, &Progress::default())
 }
 
 /// Booked, and not yet stowed.
