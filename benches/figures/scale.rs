@@ -15,7 +15,7 @@ use deckplan::import::bookings::{Choices, List};
 use deckplan::import::drawing::Drawing;
 use deckplan::model::{DeckIndex, Leg, Lot, LotIndex, Plan, Port, Ramp, RampEnd};
 use deckplan::progress::Progress;
-use deckplan::report::{Checked, ExportFormat, Format, Paper, ReportFormat, today};
+use deckplan::report::{View, ChangesFormat, WorkFormat, Checked, ExportFormat, Format, Paper, ReportFormat, today};
 use deckplan::ui::Command;
 use egui::{Event, vec2};
 
@@ -193,7 +193,7 @@ fn in_the_background(plan: &Plan, rows: &mut Vec<Row>) {
         let mut size = 0;
         rows.push((
             format!("Export, {extension}"),
-            least_ms(1, || size = checked.export(format, None, Paper::A3, &progress).unwrap().bytes.len()),
+            least_ms(1, || size = checked.export(format, &View::default(), Paper::A3, &progress).unwrap().bytes.len()),
         ));
         rows.push((format!("Export, {extension}: size in kB"), size as f64 / 1e3));
     }

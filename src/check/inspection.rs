@@ -186,6 +186,11 @@ impl<'a> DeckView<'a> {
         rule.judge().least_excess(self.site(), lot, area)
     }
 
+    /// Whether only the planner's own hand may move a unit: it is locked, or has sailed.
+    pub fn is_fixed(self, unit: &Unit) -> bool {
+        unit.locked || self.plan.has_sailed(self.profiles[unit.lot].legs)
+    }
+
     pub fn site(self) -> &'a Site {
         &self.state.site
     }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use encoding_rs::Encoding;
 
-use crate::import::bookings::{Status, HiddenRows, Field};
+use crate::import::bookings::{Field, HiddenRows, Status};
 use crate::import::{LengthUnit, WeightUnit};
 use crate::report::Paper;
 
@@ -20,7 +20,8 @@ pub(super) struct Arguments {
 const AFTER_HELP: &str = "\
 Exit status:
   0  all is well
-  1  findings remain (check), booked units did not fit (fill), or the unit is blocked (route)
+  1  findings remain (check), booked units did not fit (fill), the unit is blocked (route),
+     or the plans differ (compare)
   2  wrong call
   3  unreadable input
   4  output could not be written";
@@ -35,7 +36,7 @@ pub(super) enum Command {
         output: RonOutput,
         /// The ports, in calling order
         #[arg(long, value_name = "A,B,C")]
-ports: Vec<String>,
+        ports: Vec<String>,
     },
     /// Print a plan's findings, and write the overlap report
     Check {
@@ -46,9 +47,9 @@ ports: Vec<String>,
         /// Write the report: .html, .pdf, .xlsx, .csv or .json
         #[arg(short, long, value_name = "REPORT")]
         output: Option<PathBuf>,
-/// Replace a file that deckplan did not write
-#[arg(long)]
-force: bool,
+        /// Replace a file that deckplan did not write
+        #[arg(long)]
+        force: bool,
         #[arg(long, value_enum, default_value_t, ignore_case = true)]
         paper: Paper,
     },
@@ -69,6 +70,10 @@ force: bool,
     ImportDeck(ImportDeck),
     /// Stow the booked units that are not yet placed
     Fill(Fill),
+    /// Record loaded figures, rolled cargo and a departure, or issue the plan
+    Revise(Revise),
+    /// Print what changed between two plans
+    Compare(Compare),
 }
 
 #[derive(Args)]
@@ -88,20 +93,20 @@ pub(super) struct ImportCargo {
     #[arg(long, value_name = "U", ignore_case = true)]
     pub weight_unit: Option<WeightUnit>,
     /// A sheet of the workbook to read; give it once for each
-#[arg(long = "sheet", value_name = "NAME")]
-pub sheets: Vec<String>,
-/// What hidden and struck-out rows mean
-#[arg(long, value_name = "WHAT", ignore_case = true)]
-pub hidden_rows: Option<HiddenRows>,
-/// What a status means: booked or cancelled
-#[arg(long = "status", value_name = "TEXT=MEANING", value_parser = status)]
-pub statuses: Vec<(String, Status)>,
-/// Of text that is not Unicode, such as gbk, shift_jis, euc-kr or windows-1252
-#[arg(long, value_name = "NAME", value_parser = encoding)]
-pub encoding: Option<&'static Encoding>,
-/// For a plan that has no ports yet: the ports, in calling order
-#[arg(long, value_name = "A,B,C")]
-pub ports: Option<String>,
+    #[arg(long = "sheet", value_name = "NAME")]
+    pub sheets: Vec<String>,
+    /// What hidden and struck-out rows mean
+    #[arg(long, value_name = "WHAT", ignore_case = true)]
+    pub hidden_rows: Option<HiddenRows>,
+    /// What a status means: booked or cancelled
+    #[arg(long = "status", value_name = "TEXT=MEANING", value_parser = status)]
+    pub statuses: Vec<(String, Status)>,
+    /// Of text that is not Unicode, such as gbk, shift_jis, euc-kr or windows-1252
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    pub encoding: Option<&'static Encoding>,
+    /// For a plan that has no ports yet: the ports, in calling order
+    #[arg(long, value_name = "A,B,C")]
+    pub ports: Option<String>,
     /// Import the good rows of a list that has faulty ones
     #[arg(long)]
     pub skip_bad_rows: bool,
@@ -111,12 +116,12 @@ pub ports: Option<String>,
 }
 
 fn status(text: &str) -> Result<(String, Status), String> {
-let (status, meaning) = text.rsplit_once('=').ok_or("write it as TEXT=booked or TEXT=cancelled")?;
-Ok((status.into(), clap::ValueEnum::from_str(meaning.trim(), true)?))
+    let (status, meaning) = text.rsplit_once('=').ok_or("write it as TEXT=booked or TEXT=cancelled")?;
+    Ok((status.into(), clap::ValueEnum::from_str(meaning.trim(), true)?))
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding, String> {
-Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| "no encoding has that name".into())
+    Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| "no encoding has that name".into())
 }
 
 fn column(text: &str) -> Result<(Field, Option<String>), String> {
@@ -152,6 +157,12 @@ pub(super) struct Fill {
     /// Stow only this lot; give it once for each. One with no count gets as many as fit
     #[arg(long = "lot", value_name = "ID")]
     pub lots: Vec<String>,
+    /// After a revision: take off the surplus, place what is new, and move as few other units as possible
+    #[arg(long, conflicts_with = "replan")]
+    pub mend: bool,
+    /// Take up all that is not locked and has not sailed, and stow it anew
+    #[arg(long)]
+    pub replan: bool,
     /// Let leftover strips take cars across
     #[arg(long)]
     pub crosswise: bool,
@@ -172,16 +183,60 @@ pub(super) struct RonOutput {
 
 #[derive(Args)]
 pub(super) struct Export {
-pub plan: PathBuf,
-/// The stow plan as .pdf, .svg, .png or .dxf; the unit list as .csv or .xlsx
-#[arg(short, long, value_name = "FILE")]
-pub output: PathBuf,
-/// Replace a file that deckplan did not write
-#[arg(long)]
-pub force: bool,
-/// Show the ship as it leaves this port, and not the whole voyage
-#[arg(long, value_name = "ID")]
-pub port: Option<String>,
-#[arg(long, value_enum, default_value_t, ignore_case = true)]
-pub paper: Paper,
+    pub plan: PathBuf,
+    /// The stow plan as .pdf, .svg, .png or .dxf; the unit list as .csv or .xlsx
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// Replace a file that deckplan did not write
+    #[arg(long)]
+    pub force: bool,
+    /// Show the ship as it leaves this port, and not the whole voyage
+    #[arg(long, value_name = "ID")]
+    pub port: Option<String>,
+    /// The papers for working this port as .pdf, or its order of work as .csv or .xlsx; "all" for every port
+    #[arg(long, value_name = "PORT", conflicts_with = "port")]
+    pub work: Option<String>,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub paper: Paper,
+}
+
+#[derive(Args)]
+pub(super) struct Revise {
+    pub plan: PathBuf,
+    #[command(flatten)]
+    pub output: RonOutput,
+    /// How many of a lot were really loaded; give it once for each
+    #[arg(long, value_name = "LOT=UNITS", value_parser = assignment::<u32>)]
+    pub loaded: Vec<(String, u32)>,
+    /// The last port that the ship has left, or "" for none
+    #[arg(long, value_name = "PORT")]
+    pub sailed: Option<String>,
+    /// Book a lot's shut-out units again from a later port; give it once for each
+    #[arg(long, value_name = "LOT=PORT", value_parser = assignment::<String>)]
+    pub roll: Vec<(String, String)>,
+    /// Move the revision letter on
+    #[arg(long)]
+    pub issue: bool,
+}
+
+fn assignment<T: std::str::FromStr>(text: &str) -> Result<(String, T), String> {
+    let (lot, value) = text.rsplit_once('=').ok_or("an = is missing")?;
+    Ok((lot.trim().into(), value.trim().parse().map_err(|_| format!("\"{value}\" is not a whole number"))?))
+}
+
+#[derive(Args)]
+pub(super) struct Compare {
+    pub old: PathBuf,
+    pub new: PathBuf,
+    /// Print it as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Write it as .pdf, .xlsx, .csv or .json
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace a file that deckplan did not write
+    #[arg(long)]
+    pub force: bool,
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub paper: Paper,
 }

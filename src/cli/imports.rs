@@ -5,7 +5,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::args::{ImportCargo, ImportDeck};
-use super::{documents, Failure, Outcome, Ran, print_lines, say};
+use super::{Failure, Outcome, Ran, documents, print_lines, say};
 use crate::format;
 use crate::import::Measure;
 use crate::import::bookings::{Choices, List, ListError};
@@ -25,20 +25,20 @@ fn failure(path: &Path, error: impl std::fmt::Display, option: Option<String>) -
 }
 
 fn say_some(mut lines: impl Iterator<Item = String>) {
-lines.by_ref().take(MOST_FAULTS).for_each(say);
-if let more @ 1.. = lines.count() {
-say(format_args!("and {more} more"));
-}
+    lines.by_ref().take(MOST_FAULTS).for_each(say);
+    if let more @ 1.. = lines.count() {
+        say(format_args!("and {more} more"));
+    }
 }
 
 pub(super) fn cargo(call: ImportCargo) -> Ran {
     let (mut plan, target) = call.output.revise(&call.plan)?;
-if let Some(ports) = &call.ports {
-if !plan.ports.is_empty() {
-return Err(Failure::WrongCall("--ports: the plan has its ports already".into()));
-}
-documents::enter_ports(&mut plan, ports)?;
-}
+    if let Some(ports) = &call.ports {
+        if !plan.ports.is_empty() {
+            return Err(Failure::WrongCall("--ports: the plan has its ports already".into()));
+        }
+        documents::enter_ports(&mut plan, ports)?;
+    }
     let refused = |error: ListError| match &error {
         ListError::MissingColumn { field, .. } | ListError::TwoColumns { field, .. } => {
             failure(&call.list, format_args!("{error} (name it with --column {}=HEADER)", field.key()), None)
@@ -46,37 +46,43 @@ documents::enter_ports(&mut plan, ports)?;
         ListError::UnknownUnit { kind, .. } => failure(&call.list, &error, Some(format!("--{kind}-unit"))),
         ListError::SeveralSheets(_) | ListError::NoSuchSheet { .. } => {
             failure(&call.list, &error, Some("--sheet NAME for each".into()))
-}
-ListError::HiddenRows(_) => failure(&call.list, &error, Some("--hidden-rows keep or skip".into())),
+        }
+        ListError::HiddenRows(_) => failure(&call.list, &error, Some("--hidden-rows keep or skip".into())),
         ListError::NoSuchColumn { .. } => failure(&call.list, &error, Some("--column FIELD=HEADER".into())),
         _ => failure(&call.list, &error, None),
     };
     let choices = Choices {
-        sheets: call.sheets, hidden_rows: call.hidden_rows, statuses: call.statuses,
+        sheets: call.sheets,
+        hidden_rows: call.hidden_rows,
+        statuses: call.statuses,
         columns: call.columns,
         length_unit: call.length_unit,
         weight_unit: call.weight_unit,
     };
     let mut list = List::read(&format::read_bytes(&call.list)?).map_err(refused)?;
-match (call.encoding, list.encoding()) {
-(Some(named), _) => list = list.in_encoding(named).map_err(refused)?,
-(None, Some(guessed)) => say(format_args!("Read as {}; if names come out wrong, use --encoding.", guessed.name())),
-(None, None) => {}
-}
-let proposal = list.propose(&choices, &plan, &Progress::default()).map_err(refused)?;
-if plan.ports.is_empty() && !proposal.lacking_ports.is_empty() {
-let found = proposal.lacking_ports.iter().map(|port| &port.id).join(",");
-let text = "the plan has no ports yet; check the calling order of those that the list names";
-return Err(failure(&call.list, text, Some(format!("--ports \"{found}\""))));
-}
-proposal.remarks.iter().for_each(say);
-say_some(proposal.passed_over.iter().map(|(place, reason)| format!("Passed over {place}: {reason}.")));
+    match (call.encoding, list.encoding()) {
+        (Some(named), _) => list = list.in_encoding(named).map_err(refused)?,
+        (None, Some(guessed)) => {
+            say(format_args!("Read as {}; if names come out wrong, use --encoding.", guessed.name()))
+        }
+        (None, None) => {}
+    }
+    let proposal = list.propose(&choices, &plan, &Progress::default()).map_err(refused)?;
+    if plan.ports.is_empty() && !proposal.lacking_ports.is_empty() {
+        let found = proposal.lacking_ports.iter().map(|port| &port.id).join(",");
+        let text = "the plan has no ports yet; check the calling order of those that the list names";
+        return Err(failure(&call.list, text, Some(format!("--ports \"{found}\""))));
+    }
+    proposal.remarks.iter().for_each(say);
+    say_some(proposal.passed_over.iter().map(|(place, reason)| format!("Passed over {place}: {reason}.")));
     say_some(proposal.faults.iter().map(|fault| format!("{}: {fault}", call.list.display())));
-if let Some(status) = proposal.unclear_statuses.first() {
-say(format_args!("Say what a status means with --status \"{status}=booked\" or --status \"{status}=cancelled\"."));
-}
-say(format_args!("{}.", proposal.account()));
-let faulty = counted(proposal.faulty_rows(), "faulty row");
+    if let Some(status) = proposal.unclear_statuses.first() {
+        say(format_args!(
+            "Say what a status means with --status \"{status}=booked\" or --status \"{status}=cancelled\"."
+        ));
+    }
+    say(format_args!("{}.", proposal.account()));
+    let faulty = counted(proposal.faulty_rows(), "faulty row");
     if !proposal.faults.is_empty() && !call.skip_bad_rows {
         return Err(failure(
             &call.list,
@@ -91,8 +97,8 @@ let faulty = counted(proposal.faulty_rows(), "faulty row");
     target.write(format::plan_text(&plan))?;
 
     let booked = proposal.bookings.iter().filter_map(|booking| match booking.revises {
-_ if booking.is_cancelled => Some(format!("cancelled  {}", booking.lot.full_title())),
-None => Some(format!(
+        _ if booking.is_cancelled => Some(format!("cancelled  {}", booking.lot.full_title())),
+        None => Some(format!(
             "added      {}: {}",
             booking.lot.full_title(),
             counted(booking.lot.count.unwrap_or_default() as usize, "unit")
@@ -119,7 +125,9 @@ None => Some(format!(
 pub(super) fn deck(call: ImportDeck) -> Ran {
     let target = call.output.fresh()?;
     let refused = |error: DrawingError| match &error {
-        DrawingError::NoUnits | DrawingError::OddSize(_) | DrawingError::TooLong(_) => failure(&call.drawing, &error, Some("--units mm, cm, m, in or ft".into())),
+        DrawingError::NoUnits | DrawingError::OddSize(_) | DrawingError::TooLong(_) => {
+            failure(&call.drawing, &error, Some("--units mm, cm, m, in or ft".into()))
+        }
         DrawingError::Nested(_) | DrawingError::MostlyObstacle | DrawingError::NoSuchLayer { .. } => {
             failure(&call.drawing, &error, Some("--layer NAME for each".into()))
         }

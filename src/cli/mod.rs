@@ -4,17 +4,18 @@ mod args;
 mod documents;
 mod imports;
 mod output;
+mod revise;
 mod route;
 mod stow;
 
 use std::fmt::Display;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::format::{self, DiskError, ReadError};
+use crate::format::{DiskError, ReadError};
 use crate::model::UnitId;
 use crate::report::{ExportError, UnknownFormat};
 use crate::wording::one_line;
@@ -46,10 +47,14 @@ pub fn run<E: Display>(open_window: impl FnOnce(Option<PathBuf>) -> Result<(), E
         Some(Command::ImportCargo(call)) => imports::cargo(call),
         Some(Command::ImportDeck(call)) => imports::deck(call),
         Some(Command::Fill(call)) => stow::fill(call),
+        Some(Command::Revise(call)) => revise::revise(call),
+        Some(Command::Compare(call)) => revise::compare(call),
         Some(Command::Route { plan, unit, port }) => route::route(&plan, UnitId(unit), port.as_deref()),
         None => window(file, open_window),
         Some(Command::New { ship, output, ports }) => documents::new(&ship, &output, &ports),
-        Some(Command::Check { plan, json, output, force, paper }) => documents::check(&plan, json, output.as_deref(), force, paper),
+        Some(Command::Check { plan, json, output, force, paper }) => {
+            documents::check(&plan, json, output.as_deref(), force, paper)
+        }
         Some(Command::Export(call)) => documents::export(call),
     };
     ExitCode::from(match ran.inspect_err(|failure| say(format_args!("deckplan: {failure}"))) {
@@ -103,7 +108,7 @@ fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<(), Failure> {
 impl From<DiskError> for Failure {
     fn from(error: DiskError) -> Self {
         match error {
-            DiskError::Write { .. } => Self::Unwritable(error.to_string()),
+            DiskError::Write { .. } | DiskError::HeldOpen(_) => Self::Unwritable(error.to_string()),
             DiskError::Read { .. } | DiskError::TooLarge(_) => Self::Unreadable(error.to_string()),
         }
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::args::Fill;
 use super::{Failure, Outcome, Ran, find, print_lines};
 use crate::check::Inspection;
-use crate::fill::{StowOptions, stow_all};
+use crate::fill::{StowOptions, mend, replan, stow_all};
 use crate::format;
 use crate::model::{DeckIndex, Place};
 use crate::progress::Progress;
@@ -22,8 +22,13 @@ pub(super) fn fill(call: Fill) -> Ran {
     let lots =
         call.lots.iter().map(|id| find("lot", id, plan.lots.iter().map(|lot| &lot.id))).collect::<Result<_, _>>()?;
     let options = StowOptions { places, lots, crosswise: call.crosswise, seed: call.seed, ..StowOptions::default() };
+    let stow = match (call.mend, call.replan) {
+        (true, _) => mend,
+        (_, true) => replan,
+        _ => stow_all,
+    };
     let mut stowage =
-        Progress::unwatched(|progress| shown(progress, || stow_all(&Inspection::new(plan), &options, progress)));
+        Progress::unwatched(|progress| shown(progress, || stow(&Inspection::new(plan), &options, progress)));
     stowage.plan.drop_lapsed_waivers();
     stowage.plan.validate().map_err(|fault| Failure::Unwritable(fault.to_string()))?;
     target.write(format::plan_text(&stowage.plan))?;

@@ -1,11 +1,15 @@
 //! Units in hand: dragged, turned by the handle, or following the pointer to be placed.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 use super::selection::centre_of;
 use super::snap::{Guide, snap, snap_turn};
 use super::{Aids, Layout, Pointer, Spot, contact};
 use crate::check::Inspection;
-use crate::geometry::{Point, heading_of, round_to_mm, turn_between};
-use crate::model::{DeckIndex, PerDeck, Placement, Plan, UnitId};
+use crate::fill::{Access, Flowing, Places};
+use crate::geometry::{Grid, Point, heading_of, round_to_mm, turn_between};
+use crate::model::{DeckIndex, LotIndex, PerDeck, Placement, Plan, UnitId};
 
 /// How far snapping reaches: this many points on screen, but no further than would jump a car's width.
 const SNAP_POINTS: f64 = 10.0;
@@ -36,6 +40,16 @@ pub struct Carry {
     pub guides: Vec<Guide>,
     /// The turn by the handle so far.
     pub angle: f64,
+    /// For a block, which need not keep its shape.
+    flow: Option<Flow>,
+    is_flowing: bool,
+}
+
+struct Flow {
+    block: Flowing,
+    /// Of the decks that it has been over.
+    places: HashMap<DeckIndex, Places>,
+    access: Option<Arc<Access>>,
 }
 
 impl Carry {
@@ -51,11 +65,61 @@ impl Carry {
             _ => f64::INFINITY,
         };
         let anchor = (0..units.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default();
-        Self { name, grip, rest, start: units.clone(), grabbed_at, anchor, units, guides: Vec::new(), angle: 0.0 }
+        Self {
+            name,
+            grip,
+            rest,
+            start: units.clone(),
+            grabbed_at,
+            anchor,
+            units,
+            guides: Vec::new(),
+            angle: 0.0,
+            flow: None,
+            is_flowing: false,
+        }
+    }
+
+    /// If its units are all of like cargo.
+    pub(super) fn may_flow(mut self) -> Self {
+        let block = Flowing::new(&self.rest, self.start.clone()).filter(|_| self.start.len() > 1);
+        self.flow = block.map(|block| Flow { block, places: HashMap::new(), access: None });
+        self
+    }
+
+    /// While it flows: how many of its units fit where it is, and how many it has.
+    pub fn fit(&self) -> Option<(usize, usize)> {
+        self.is_flowing.then_some((self.units.len(), self.start.len()))
+    }
+
+    /// The lot whose drive lanes it is waiting for.
+    pub(super) fn needs_access(&self) -> Option<LotIndex> {
+        self.flow.as_ref().filter(|flow| self.is_flowing && flow.access.is_none()).map(|flow| flow.block.lot)
+    }
+
+    pub(super) fn set_access(&mut self, access: Arc<Access>) {
+        if let Some(flow) = &mut self.flow {
+            (flow.access, flow.places) = (Some(access), HashMap::new());
+        }
+    }
+
+    /// Units that do not fit stay where they stood, unless others of the block stand there now.
+    pub fn left_behind(&self) -> impl Iterator<Item = Placement> {
+        let taken = Grid::new(
+            self.units
+                .iter()
+                .filter(|_| self.is_flowing)
+                .map(|own| self.rest.body(&own.unit).footprint().bounds())
+                .collect(),
+        );
+        self.start[self.units.len()..].iter().copied().filter(move |own| {
+            let is_elsewhere = self.units.first().is_none_or(|first| first.deck != own.deck);
+            is_elsewhere || !taken.any(self.rest.body(&own.unit).cargo_envelope().bounds().grown(-0.002), |_| true)
+        })
     }
 
     pub fn anchor(&self) -> Placement {
-        self.units[self.anchor]
+        *self.units.get(self.anchor).or(self.units.first()).unwrap_or(&self.start[self.anchor])
     }
 
     pub fn is_turning(&self) -> bool {
@@ -73,15 +137,23 @@ impl Carry {
     /// The plan with the units put down where they are.
     pub(super) fn plan(&self) -> Plan {
         let mut plan = self.rest.plan().clone();
-        plan.insert(self.units.iter().copied());
+        plan.insert(self.units.iter().copied().chain(self.left_behind()));
         plan
     }
 
-    /// Turns them in mid-air.
+    /// Turns them in mid-air. A block that is turned keeps its shape from then on.
     pub(super) fn turn(&mut self, angle: f64, aids: Aids) {
+        self.flow = None;
+        self.stop_flowing();
         let angle = if self.stops(aids) { free_turn(&self.rest, &self.units, angle) } else { angle };
         self.start = turned(&self.rest, &self.start, angle);
         self.units = turned(&self.rest, &self.units, angle);
+    }
+
+    fn stop_flowing(&mut self) {
+        if std::mem::take(&mut self.is_flowing) {
+            self.units.clone_from(&self.start);
+        }
     }
 
     /// A ghost is not aboard yet, so nothing stops it.
@@ -92,6 +164,13 @@ impl Carry {
     pub(super) fn follow(&mut self, pointer: Pointer, layout: &Layout, aids: Aids) {
         let aids = Aids { snapping: aids.snapping && !pointer.ctrl, ..aids };
         self.guides.clear();
+        if let Some(Flow { block, places, access }) = self.flow.as_mut().filter(|_| aids.flowing) {
+            let Spot { deck, at } = layout.spot(pointer.at);
+            let places = places.entry(deck).or_insert_with(|| block.places(self.rest.deck(deck), access.as_deref()));
+            (self.units, self.is_flowing) = (block.lay(deck, places, at), true);
+            return;
+        }
+        self.stop_flowing();
         match self.grip {
             Grip::Handle => self.turn_towards(layout.on_deck(self.grabbed_at.deck, pointer.at).at, pointer.shift, aids),
             Grip::Drag | Grip::Ghost => self.move_to(pointer, layout, aids),
@@ -150,8 +229,8 @@ impl Carry {
     /// For each deck, the one that its units go to when the pointer is `over` a deck.
     /// Units from several decks all move by the same number of decks, as far as the ship allows.
     fn decks_with(&self, over: DeckIndex, layout: &Layout) -> PerDeck<DeckIndex> {
-        let rows = layout.rows();
-        let mut row_of = PerDeck::from(vec![0; rows.len()]);
+        let rows: Vec<_> = layout.rows().iter().copied().filter(|&deck| !layout.is_folded(deck)).collect();
+        let mut row_of = PerDeck::from(vec![0; layout.rows().len()]);
         rows.iter().zip(0..).for_each(|(&deck, row)| row_of[deck] = row);
         let held = || self.start.iter().map(|placement| row_of[placement.deck]);
         let last = rows.len() as i32 - 1;

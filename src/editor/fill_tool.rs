@@ -61,18 +61,22 @@ impl Editor {
         }
     }
 
-    /// The fill that is waiting for [`Self::set_access`], if one is.
-    pub fn needs_access(&self) -> Option<&FillState> {
+    /// The plan and the lot of a fill, or of a flowing block, that is waiting for [`Self::set_access`].
+    pub fn needs_access(&self) -> Option<(&Inspection, LotIndex)> {
         let keeps_lanes = matches!(self.tool, Tool::Fill { settings: FillSettings { keeps_lanes: true, .. }, .. });
-        self.fill
-            .as_ref()
-            .filter(|fill| keeps_lanes && fill.access.is_none() && !fill.base.plan().ship.ramps.is_empty())
+        let fill =
+            self.fill.as_ref().filter(|fill| keeps_lanes && fill.access.is_none()).map(|fill| (&fill.base, fill.lot));
+        let flow = || self.carry().and_then(|carry| Some((&carry.rest, carry.needs_access()?)));
+        fill.or_else(flow).filter(|_| !self.plan().ship.ramps.is_empty())
     }
 
     pub fn set_access(&mut self, access: Arc<Access>) {
         if let Some(fill) = &mut self.fill {
             (fill.access, fill.preview) = (Some(access), None);
             self.preview_fill();
+        } else if let Gesture::Carry(carry) = &mut self.gesture {
+            carry.set_access(access);
+            self.follow_pointer();
         }
     }
 
@@ -141,7 +145,7 @@ impl Editor {
             Some(Ok(poses)) => {
                 plan.place(preview.deck, lot, poses.iter().copied());
                 let total = crate::summary::lot_totals(&plan)[lot];
-                let left = total.booked.map(|_| format!("; {} left", total.left())).unwrap_or_default();
+                let left = total.due.map(|_| format!("; {} left", total.left())).unwrap_or_default();
                 if self.change("Fill", |committed| *committed = plan) {
                     self.reveal(&[lot]);
                     self.report(format!("Placed {}{left}.", counted(poses.len(), "unit")));

@@ -4,6 +4,7 @@
 
 mod area_tool;
 mod arrange;
+mod blocks;
 mod carry;
 mod clipboard;
 mod contact;
@@ -18,11 +19,13 @@ mod selection;
 mod ship_tool;
 mod snap;
 mod stow_commands;
+mod stretch;
+mod tool;
 
 use std::sync::Arc;
 
 use crate::check::{Finding, Inspection, Verdict};
-use crate::model::{Fault, Place, Plan};
+use crate::model::{Fault, Place, Plan, UnitSet};
 use crate::wording::counted;
 use history::History;
 
@@ -32,20 +35,25 @@ pub use fill_tool::{FillPreview, FillSettings, FillState, Scope};
 pub use filter::Filter;
 pub use history::Revision;
 pub use layout::{Layout, Spot};
-pub use pointer::{Gesture, Pointer, Tool};
+pub use pointer::Pointer;
 pub use selection::Selection;
 pub use ship_tool::{Drawn, ShipState};
 pub use snap::Guide;
+pub use stretch::Stretch;
+pub use tool::{Gesture, Tool};
 
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub struct Aids {
+    /// Whether a block that is dragged lays itself anew.
+    pub flowing: bool,
     pub snapping: bool,
     pub stop_at_contact: bool,
 }
 
 impl Default for Aids {
     fn default() -> Self {
-        Self { snapping: true, stop_at_contact: false }
+        Self { flowing: true, snapping: true, stop_at_contact: false }
     }
 }
 
@@ -79,7 +87,7 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(plan: Plan) -> Self {
-        let (layout, filter) = (Layout::new(&plan.ship), Filter::new(&plan));
+        let (layout, filter) = (Layout::new(&plan.ship, 1, Vec::new()), Filter::new(&plan));
         let committed = Inspection::new(plan);
         Self {
             verdict: Arc::new(Verdict::new(&committed, None)),
@@ -187,14 +195,12 @@ impl Editor {
     }
 
     fn adopt(&mut self, plan: Plan) {
-        if !Arc::ptr_eq(&plan.ship, &self.plan().ship) {
-            self.layout = Layout::new(&plan.ship);
-        }
         if !plan.shares_cargo_with(self.plan()) {
             self.filter.follow(&plan);
         }
         // A draft is most often the very plan that is committed, and so needs no second check.
         self.committed = self.shown().follow(plan);
+        self.layout = self.layout.anew(&self.plan().ship, |deck| layout::is_wholly_stowed(self.committed.deck(deck)));
         self.refresh_selection();
         self.refresh_fill();
         self.ship.follow(&self.committed.plan().ship);
@@ -209,6 +215,17 @@ impl Editor {
         let mut verdict = Verdict::new(self.shown(), blocked.map(|(_, findings)| &findings[..]));
         verdict.is_checking |= blocked.is_some() && self.draft.is_some();
         self.verdict = Arc::new(verdict);
+    }
+
+    pub fn has_draft(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    /// Shows the ship without some units, until the next gesture. The plan stays as it is.
+    pub fn show_without(&mut self, hidden: &UnitSet) {
+        let mut plan = self.plan().clone();
+        plan.remove(hidden);
+        self.draft = Some(self.committed.follow(plan));
     }
 
     /// Whether the `blocked` rule has to be run on [`Self::committed`].

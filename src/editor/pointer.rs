@@ -2,9 +2,10 @@
 
 use super::carry::{Carry, Grip};
 use super::selection::centre_of;
-use super::{Drawn, Editor, FillSettings, Scope, Spot};
-use crate::geometry::{Point, Pose, direction};
+use super::{Aids, Editor, FillSettings, Gesture, Scope, Spot, Tool};
+use crate::geometry::{Point, Pose, Segment, direction};
 use crate::model::{DeckIndex, Lot, LotIndex, Placement, Plan, UnitId, UnitSet};
+use crate::wording::thousands;
 
 /// A press that moves no further than this many points is a click.
 const CLICK_POINTS: f64 = 4.0;
@@ -20,84 +21,6 @@ pub struct Pointer {
     pub shift: bool,
     pub ctrl: bool,
     pub alt: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Tool {
-    Select,
-    /// A lot that the plan lacks is added with its first unit.
-    Place {
-        lot: Box<Lot>,
-        heading: f64,
-    },
-    Fill {
-        lot: Box<Lot>,
-        settings: FillSettings,
-    },
-    Measure,
-    /// A drag marks an area, and a click a hold, to say what goes there.
-    Area,
-    /// Edits the ship's parts, or draws a new one of some kind.
-    Ship {
-        draws: Option<Drawn>,
-    },
-    /// A click sets a liftable panel to the position of this name, or else to its next.
-    Panels {
-        position: Option<String>,
-    },
-}
-
-impl Tool {
-    /// The lot that it stows.
-    pub fn lot(&self) -> Option<&Lot> {
-        match self {
-            Self::Place { lot, .. } | Self::Fill { lot, .. } => Some(lot),
-            _ => None,
-        }
-    }
-}
-
-pub enum Gesture {
-    Idle,
-    /// It may yet be a click or a drag.
-    Pressed {
-        pointer: Pointer,
-        on: Option<Placement>,
-    },
-    Box {
-        from: Point,
-        to: Point,
-    },
-    Carry(Box<Carry>),
-    /// A polygon, click by click, for a fill or for the ship.
-    Polygon {
-        deck: DeckIndex,
-        points: Vec<Point>,
-    },
-    /// A ring of the ship in hand: by one `corner`, or whole.
-    Reshape {
-        from: Spot,
-        start: Vec<Point>,
-        corner: Option<usize>,
-        points: Vec<Point>,
-    },
-    /// It stays on show once the button is up.
-    Tape {
-        from: Spot,
-        to: Point,
-        held: bool,
-    },
-}
-
-impl Gesture {
-    pub fn is_dragging(&self) -> bool {
-        match self {
-            Self::Idle => false,
-            Self::Carry(carry) => !carry.is_ghost(),
-            Self::Tape { held, .. } => *held,
-            Self::Pressed { .. } | Self::Box { .. } | Self::Polygon { .. } | Self::Reshape { .. } => true,
-        }
-    }
 }
 
 impl Editor {
@@ -125,10 +48,19 @@ impl Editor {
         self.carry().map(|carry| carry.anchor().unit.lot).or(self.fill.as_ref().map(|fill| fill.lot))
     }
 
+    pub fn set_aids(&mut self, aids: Aids) {
+        if std::mem::replace(&mut self.aids, aids) != aids {
+            self.follow_pointer();
+        }
+    }
+
     pub fn set_tool(&mut self, tool: Tool) {
         let keeps_fill =
             matches!((&self.tool, &tool), (Tool::Fill { lot: old, .. }, Tool::Fill { lot, .. }) if old == lot);
         self.tool = tool;
+        if matches!(self.tool, Tool::Panels { .. } | Tool::Ship { .. }) {
+            self.unfold(None);
+        }
         self.ship.refused = None;
         if !keeps_fill {
             self.refresh_fill();
@@ -178,7 +110,8 @@ impl Editor {
         self.move_to(pointer);
         let spot = self.layout.spot(pointer.at);
         match (&self.tool, &self.gesture) {
-            (_, Gesture::Carry(_) | Gesture::Polygon { .. }) => {}
+            (_, Gesture::Carry(_) | Gesture::Polygon { .. }) | (Tool::Work { .. }, _) => {}
+            (Tool::Select, _) if let Some(edge) = self.edge_at(pointer) => self.grab_edge(edge),
             (Tool::Place { .. }, _) => {
                 self.raise_ghost();
                 self.follow_pointer();
@@ -191,7 +124,7 @@ impl Editor {
             (Tool::Panels { .. } | Tool::Fill { .. } | Tool::Ship { .. } | Tool::Area, _) => {
                 self.gesture = Gesture::Pressed { pointer, on: None }
             }
-            (Tool::Measure, _) => {
+            (Tool::Measure | Tool::Split, _) => {
                 let from = self.landmark(spot.deck, pointer);
                 self.gesture = Gesture::Tape { from, to: from.at, held: true };
             }
@@ -219,6 +152,7 @@ impl Editor {
                 self.gesture = Gesture::Tape { from, to: self.tape_end(from, pointer), held: true };
             }
             Gesture::Reshape { .. } => self.reshape(pointer),
+            Gesture::Stretch(_) => self.stretch_to(pointer),
             _ => self.follow_pointer(),
         }
         self.preview_fill();
@@ -229,6 +163,8 @@ impl Editor {
         match (std::mem::replace(&mut self.gesture, Gesture::Idle), &self.tool) {
             (Gesture::Idle, _) => {}
             (Gesture::Carry(carry), _) => self.put_down(&carry),
+            (Gesture::Stretch(stretch), _) => self.finish_stretch(&stretch),
+            (Gesture::Tape { from, to, .. }, Tool::Split) => self.split_along(from.deck, Segment::new(from.at, to)),
             (Gesture::Tape { from, to, .. }, _) => self.gesture = Gesture::Tape { from, to, held: false },
             (Gesture::Reshape { start, points, .. }, _) if start == points => {}
             (Gesture::Reshape { points, .. }, _) => self.set_part_ring(points),
@@ -292,6 +228,7 @@ impl Editor {
         self.finish_polygon();
         if let (Tool::Select, Some(placement)) = (&self.tool, self.unit_at(pointer.at)) {
             self.select_more(self.block_of(placement), pointer.shift);
+            self.selection.is_whole = true;
         }
     }
 
@@ -338,7 +275,9 @@ impl Editor {
                 (if grip == Grip::Handle { "Turn" } else { "Move" }, units)
             }
         };
-        self.gesture = Gesture::Carry(Carry::new(name, grip, self.committed.follow(rest), units, grabbed_at).into());
+        let carry = Carry::new(name, grip, self.committed.follow(rest), units, grabbed_at);
+        let is_block = self.selection.is_whole && grip == Grip::Drag && !pointer.alt;
+        self.gesture = Gesture::Carry(if is_block { carry.may_flow() } else { carry }.into());
     }
 
     fn raise_ghost(&mut self) {
@@ -368,11 +307,27 @@ impl Editor {
 
     fn put_down(&mut self, carry: &Carry) {
         let plan = self.draft.as_ref().map_or_else(|| carry.plan(), |draft| draft.plan().clone());
+        let ashore = self.plan().unit_count().saturating_sub(plan.unit_count());
         let result = self.commit(carry.name, plan, false);
         self.drop_gesture();
         if self.told(carry.name, result).is_some() {
             self.reveal(&[carry.anchor().unit.lot]);
+            let was_whole = self.selection.is_whole;
             self.select(carry.ids());
+            self.selection.is_whole = was_whole && carry.units.len() > 1;
+            if let Some((fit, all)) = carry.fit().filter(|(fit, all)| fit < all) {
+                let quay = if ashore > 0 {
+                    format!(", and {} went back to the quay", thousands(ashore))
+                } else {
+                    String::new()
+                };
+                self.refuse(format!(
+                    "{} of {} fit there. {} stayed where they were{quay}.",
+                    thousands(fit),
+                    thousands(all),
+                    thousands(all - fit - ashore)
+                ));
+            }
         }
     }
 }

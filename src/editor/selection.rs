@@ -13,6 +13,8 @@ pub struct Selection {
     pub units: Arc<[Placement]>,
     /// The deck and the box round them, if they are all on one.
     pub extent: Option<(DeckIndex, Bounds)>,
+    /// Whether it was taken as blocks or lots, and not picked by hand.
+    pub is_whole: bool,
 }
 
 /// What some units on one deck turn about: a unit's own position, or the middle of a group.
@@ -30,6 +32,7 @@ impl Editor {
 
     pub fn select(&mut self, ids: impl IntoIterator<Item = UnitId>) {
         self.selection.ids = ids.into_iter().collect();
+        self.selection.is_whole = false;
         self.history.end_run();
         self.refresh_selection();
     }
@@ -40,15 +43,21 @@ impl Editor {
         let deck = units.first().map(|first| first.deck).filter(|&deck| units[units.len() - 1].deck == deck);
         self.selection = Selection {
             ids: units.iter().map(|placement| placement.unit.id).collect(),
+            is_whole: self.selection.is_whole,
             extent: deck.map(|deck| (deck, self.committed.bounds_of(units.iter()))),
             units,
         };
     }
 
+    pub fn select_whole(&mut self, ids: impl IntoIterator<Item = UnitId>) {
+        self.select(ids);
+        self.selection.is_whole = true;
+    }
+
     pub fn select_where(&mut self, wanted: impl Fn(Placement) -> bool) {
         let ids: Vec<_> =
             self.plan().units().filter(|&placement| wanted(placement)).map(|placement| placement.unit.id).collect();
-        self.select(ids);
+        self.select_whole(ids);
     }
 
     /// Widens the selection to all units that share `key` with a selected one: its lot, say, or its deck.

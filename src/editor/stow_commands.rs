@@ -28,7 +28,7 @@ impl Editor {
         Some(units).filter(|units| !units.is_empty())
     }
 
-    fn without(&self, units: &[Placement]) -> Inspection {
+    pub(super) fn without(&self, units: &[Placement]) -> Inspection {
         let mut rest = self.plan().clone();
         rest.remove(&ids(units));
         self.committed.follow(rest)
@@ -142,7 +142,7 @@ impl Editor {
         }
         let reach = CLEAR_REACH[CLEAR_REACH.len() - 1];
         self.refuse(format!(
-            "{done} Could not help {}: locked, or no legal place within {reach} m.",
+            "{done} Could not help {}: locked, sailed, or no legal place within {reach} m.",
             name_some(&stuck)
         ));
         self.select(stuck);

@@ -4,7 +4,7 @@ use super::{DriveLanes, FillOptions, NoRoom, Room};
 use crate::check::way::{Ways, calls_of};
 use crate::check::{DeckView, Inspection};
 use crate::geometry::{Pose, Region};
-use crate::model::{DeckIndex, LotIndex, PerDeck, Placement};
+use crate::model::{DeckIndex, LotIndex, Placement};
 use crate::progress::{Cancelled, Progress};
 use crate::summary::lot_totals;
 
@@ -23,10 +23,15 @@ impl Access {
         Ok(Self { lanes, inspection: inspection.clone(), ways, lot })
     }
 
+    /// A room with the lanes kept open that its lot would otherwise stand in.
+    pub(super) fn keep_open<'a>(&self, room: Room<'a>) -> Room<'a> {
+        let lanes = self.lanes.across(room.deck.deck, room.profile.legs);
+        room.keeping_open(lanes)
+    }
+
     /// Only places that are out of the lanes, and have a way.
-    fn fill(&self, room: Room, options: FillOptions) -> Result<Vec<Pose>, NoRoom> {
-        let (deck, legs) = (room.deck.deck, room.profile.legs);
-        let room = room.keeping_open(self.lanes.across(deck, legs));
+    pub(super) fn fill(&self, room: Room, options: FillOptions) -> Result<Vec<Pose>, NoRoom> {
+        let (deck, room) = (room.deck.deck, self.keep_open(room));
         let reachable = |poses: Vec<Pose>| reachable(&self.inspection, &self.ways, deck, self.lot, poses);
         let wanted = room.fill_or_say_why(options)?;
         let count = wanted.len();
@@ -68,8 +73,11 @@ pub fn fill_lot(
     access: Option<&Access>,
 ) -> Result<Vec<Pose>, NoRoom> {
     let total = lot_totals(deck.plan)[lot];
-    let wanted = options.stop_at.into_iter().chain(total.booked.map(|_| total.left())).min();
-    if total.booked.is_some() && total.left() == 0 {
+    let wanted = options.stop_at.into_iter().chain(total.due.map(|_| total.left())).min();
+    if total.has_sailed {
+        return Err(NoRoom::Sailed);
+    }
+    if total.due.is_some() && total.left() == 0 {
         return Err(NoRoom::AllPlaced);
     }
     let (room, options) = (Room::new(deck, &deck.profiles[lot]), FillOptions { stop_at: wanted, ..options });
@@ -78,20 +86,4 @@ pub fn fill_lot(
         Some(access) => access.fill(room, options),
         None => room.fill_or_say_why(options),
     }
-}
-
-/// How many more of a lot would fit on each deck, whatever is booked.
-pub fn room_for(
-    inspection: &Inspection,
-    lot: LotIndex,
-    options: FillOptions,
-    progress: &Progress,
-) -> Result<PerDeck<Result<usize, NoRoom>>, Cancelled> {
-    let access = Access::new(inspection, lot, progress)?;
-    let count = |deck: DeckView| {
-        progress.report(deck.deck.0, deck.plan.stow.len())?;
-        let room = Room::new(deck, &deck.profiles[lot]);
-        Ok(access.fill(room, FillOptions { stop_at: None, ..options }).map(|poses| poses.len()))
-    };
-    inspection.decks().map(count).collect()
 }

@@ -17,7 +17,7 @@ const MOST_NEIGHBOURS: usize = 400;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cleared {
     pub moved: Vec<Placement>,
-    /// Locked, or with no legal place nearby.
+    /// Locked, sailed, or with no legal place nearby.
     pub stuck: Vec<UnitId>,
 }
 
@@ -39,14 +39,15 @@ pub fn move_clear(inspection: &Inspection, offenders: &UnitSet, progress: &Progr
             }
             let profile = &deck.profiles[unit.lot];
             let room = rooms.entry(unit.lot).or_insert_with(|| Room::new(deck, profile));
-            let mut reaches = CLEAR_REACH.into_iter().filter(|_| !unit.locked && !twin_failed);
+            let is_fixed = deck.is_fixed(unit);
+            let mut reaches = CLEAR_REACH.into_iter().filter(|_| !is_fixed && !twin_failed);
             match reaches.find_map(|reach| shifting.nearest_place(unit, room, reach)) {
                 Some(pose) => {
                     shifting.gone.insert(unit.id);
                     shifting.arrived.push((profile.at(pose).cargo_envelope().bounds(), profile.at(pose)));
                     cleared.moved.push(Placement { deck: deck.deck, unit: Unit { pose, ..*unit } });
                 }
-                None if unit.locked => failed.insert(0, unit),
+                None if is_fixed => failed.insert(0, unit),
                 None => failed.push(unit),
             }
         }

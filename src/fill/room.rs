@@ -33,6 +33,7 @@ pub struct FillOptions {
 #[derive(Clone, Debug, PartialEq)]
 pub enum NoRoom {
     AllPlaced,
+    Sailed,
     Closed,
     /// One rule bars all of it, and the lot misses that rule's limit `by` so much.
     Barred {
@@ -55,6 +56,7 @@ impl NoRoom {
     pub fn describe(&self, plan: &Plan) -> String {
         match self {
             Self::AllPlaced => "every booked unit is placed".into(),
+            Self::Sailed => "the ship has left its load port, so it is a record".into(),
             Self::Closed => "no cargo may stand there".into(),
             Self::Barred { rule, deck, by } => rule.refusal(&plan.ship.decks[*deck].id, *by),
             Self::BarredTogether(rules) => {

@@ -47,7 +47,7 @@ pub fn read_plan(path: &Path) -> Result<Plan, ReadError> {
 }
 
 pub fn decode_plan(path: &Path, bytes: &[u8]) -> Result<Plan, ReadError> {
-match decode(path, bytes)? {
+    match decode(path, bytes)? {
         Document::Plan(plan) => Ok(plan),
         Document::Ship(_) => Err(ReadError::NotAPlan(path.display().to_string())),
     }

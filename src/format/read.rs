@@ -130,7 +130,7 @@ fn plan(mut file: schema::Plan) -> Result<Plan, Fault> {
     let decks = Ids::new(Named::Deck, without_units.ship.decks.iter().map(|deck| &deck.id));
     let ports = Ids::new(Named::Port, without_units.ports.iter().map(|port| &port.id));
     plan.sailed = file.sailed.map(|id| ports.find(&id, "sailed")).transpose()?.map(PortIndex);
-let mut ids = UnitSet::with_capacity_and_hasher(file.stow.len(), Default::default());
+    let mut ids = UnitSet::with_capacity_and_hasher(file.stow.len(), Default::default());
     let mut stow = vec![Vec::new(); plan.stow.len()];
     for file in &file.stow {
         let place = format_args!("unit {}", file.id);
@@ -273,7 +273,8 @@ fn lot(file: schema::Lot) -> Result<Lot, Fault> {
         height: file.height,
         weight: file.weight,
         axle_load: file.axle_load,
-        count: file.count,loaded: file.loaded,
+        count: file.count,
+        loaded: file.loaded,
         load: file.load,
         discharge: file.discharge,
         power: file.power.map(power),

@@ -61,13 +61,13 @@ impl Region {
     }
 
     /// The stretches of an open line that are inside.
-pub fn parts_of_line(&self, line: &[Point]) -> Vec<Vec<Point>> {
-let line = geo::MultiLineString(vec![line.iter().copied().map(to_coord).collect()]);
-let parts = geo::BooleanOps::clip(&self.0, &line, false);
-parts.into_iter().map(|part| part.0.into_iter().map(to_point).collect()).collect()
-}
+    pub fn parts_of_line(&self, line: &[Point]) -> Vec<Vec<Point>> {
+        let line = geo::MultiLineString(vec![line.iter().copied().map(to_coord).collect()]);
+        let parts = geo::BooleanOps::clip(&self.0, &line, false);
+        parts.into_iter().map(|part| part.0.into_iter().map(to_point).collect()).collect()
+    }
 
-/// The Minkowski sum with a box.
+    /// The Minkowski sum with a box.
     pub fn swept_by(&self, brush: Bounds) -> Self {
         let size = brush.size();
         self.map(|p| p + brush.min).dragged(point(size.x, 0.0)).dragged(point(0.0, size.y))
@@ -114,6 +114,18 @@ parts.into_iter().map(|part| part.0.into_iter().map(to_point).collect()).collect
             Polygon::new(thin(piece.exterior()), holes.collect())
         });
         Self(thinned.collect())
+    }
+
+    pub fn without_holes_under(&self, area: f64) -> Self {
+        let is_large = |hole: &&LineString| Polygon::new((*hole).clone(), Vec::new()).unsigned_area() >= area;
+        Self(
+            self.0
+                .iter()
+                .map(|piece| {
+                    Polygon::new(piece.exterior().clone(), piece.interiors().iter().filter(is_large).cloned().collect())
+                })
+                .collect(),
+        )
     }
 
     /// With no point further than `error` from where it was, for drawing.

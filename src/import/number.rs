@@ -43,9 +43,9 @@ pub(super) fn read(value: &Value) -> Option<Written> {
         Value::Empty | Value::Broken(_) => return None,
         Value::Number(number) => return Some(Written { reading: Reading::Sure(*number, None), suffix: String::new() }),
         // Digits and units may be typed at full width.
-Value::Text(text) => text.trim_start_matches('\'').nfkc().collect::<String>(),
-};
-let text = text.as_str();
+        Value::Text(text) => text.trim_start_matches('\'').nfkc().collect::<String>(),
+    };
+    let text = text.as_str();
     if let Some(inches) = feet_and_inches(text) {
         return Some(Written { reading: Reading::Sure(inches, None), suffix: "in".into() });
     }
@@ -93,8 +93,11 @@ pub fn in_thousands(groups: &[&str]) -> bool {
 /// The inches in `19' 4"` or `24 ft 6 in`.
 fn feet_and_inches(text: &str) -> Option<f64> {
     let (feet, rest) = text.split_once(['\'', '’', '′']).or_else(|| text.split_once("ft"))?;
-    let inches =
-        rest.strip_suffix(['"', '”']).or_else(|| rest.strip_suffix("′′")).or_else(|| rest.strip_suffix("''")).or_else(|| rest.strip_suffix("in"))?;
+    let inches = rest
+        .strip_suffix(['"', '”'])
+        .or_else(|| rest.strip_suffix("′′"))
+        .or_else(|| rest.strip_suffix("''"))
+        .or_else(|| rest.strip_suffix("in"))?;
     let inches = inches.trim_matches([' ', '-']).parse().ok().filter(|inches| (0.0..12.0).contains(inches));
     inches.zip(feet.trim().parse::<u32>().ok()).map(|(inches, feet): (f64, _)| 12.0 * f64::from(feet) + inches)
 }

@@ -1,6 +1,8 @@
 //! What one cell of a list or a table holds.
 
-const ERRORS: [&str; 12] = ["#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#BEZUG!", "#NV", "#WERT!", "#ZAHL!"];
+const ERRORS: [&str; 12] = [
+    "#REF!", "#N/A", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#BEZUG!", "#NV", "#WERT!", "#ZAHL!",
+];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) enum Value {
@@ -10,8 +12,8 @@ pub(super) enum Value {
     Text(String),
     /// A workbook's own number, which has no separators to misread.
     Number(f64),
-/// A spreadsheet's error, such as #REF!, or a formula that was saved without its value.
-Broken(String),
+    /// A spreadsheet's error, such as #REF!, or a formula that was saved without its value.
+    Broken(String),
 }
 
 impl Value {
@@ -21,7 +23,7 @@ impl Value {
         {
             "" => Self::Empty,
             text if ERRORS.contains(&text) => Self::Broken(text.into()),
-text => Self::Text(text.into()),
+            text => Self::Text(text.into()),
         }
     }
 }

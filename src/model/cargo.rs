@@ -1,4 +1,4 @@
-use super::{Port, Facet, Mass};
+use super::{Facet, Port};
 use crate::geometry::{Gaps, Ring, Shape};
 use crate::wording::{decimals, has_words, one_line, rounded};
 
@@ -14,8 +14,8 @@ pub struct Lot {
     pub axle_load: Option<f64>,
     /// Booked. Without it, any number may be placed.
     pub count: Option<u32>,
-/// What really came aboard. Once it is given, it is the number to be placed.
-pub loaded: Option<u32>,
+    /// What really came aboard. Once it is given, it is the number to be placed.
+    pub loaded: Option<u32>,
     pub load: Option<String>,
     pub discharge: Option<String>,
     pub power: Option<Power>,
@@ -58,11 +58,11 @@ impl Lot {
     }
 
     /// How many are to be placed, if that is known.
-pub fn due(&self) -> Option<u32> {
-self.loaded.or(self.count)
-}
+    pub fn due(&self) -> Option<u32> {
+        self.loaded.or(self.count)
+    }
 
-pub fn title(&self) -> &str {
+    pub fn title(&self) -> &str {
         self.name.as_deref().unwrap_or(&self.id)
     }
 
@@ -105,6 +105,39 @@ pub fn title(&self) -> &str {
         let sizes: Vec<_> = [self.length, self.width].into_iter().chain(self.height).map(decimals).collect();
         let weight = self.weight.map(|weight| format!(", {} t", rounded(weight, 3))).unwrap_or_default();
         format!("{} m{weight}", sizes.join(" × "))
+    }
+
+    /// "count 600 to 540", for each field in which `new` differs.
+    pub fn changes_to(&self, new: &Self) -> Vec<String> {
+        let fields = |lot: &Lot| {
+            let figure = |figure: Option<f64>| figure.map(|figure| figure.to_string());
+            [
+                ("name", lot.name.clone()),
+                ("count", lot.count.map(|count| count.to_string())),
+                ("loaded", lot.loaded.map(|count| count.to_string())),
+                ("length", figure(Some(lot.length))),
+                ("width", figure(Some(lot.width))),
+                ("height", figure(lot.height)),
+                ("weight", figure(lot.weight)),
+                ("axle load", figure(lot.axle_load)),
+                ("turning radius", figure(lot.turning_radius)),
+                ("centre of gravity", figure(lot.vcg)),
+                ("shipper", lot.shipper.clone()),
+                ("kind", lot.kind.clone()),
+                ("IMDG class", lot.imdg.clone()),
+                ("UN number", lot.un.clone()),
+                ("remarks", lot.remarks.clone()),
+                ("load port", lot.load.clone()),
+                ("discharge port", lot.discharge.clone()),
+                ("power", lot.power.map(|power| power.name().to_lowercase())),
+            ]
+        };
+        let changed = fields(self).into_iter().zip(fields(new)).filter(|(old, new)| old != new);
+        changed
+            .map(|((name, old), (_, new))| {
+                format!("{name} {} to {}", old.unwrap_or("none".into()), new.unwrap_or("none".into()))
+            })
+            .collect()
     }
 
     /// "BRV/BAL", or nothing for a lot with no ports.

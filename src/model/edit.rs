@@ -131,10 +131,10 @@ impl Plan {
         self.rename_in_directions(Facet::Load, new_name);
         self.rename_in_directions(Facet::Discharge, new_name);
         if let Some(left) = self.sailed.map(|port| &self.ports[port].id) {
-let kept = ports.iter().position(|(old, _)| old.as_ref() == Some(left));
-self.sailed = Some(kept.ok_or_else(|| Cause::PortSailed.at(format_args!("port {left}")))?.into());
-}
-let mut ports: PerPort<_> = ports.into_iter().map(|(_, port)| port).collect();
+            let kept = ports.iter().position(|(old, _)| old.as_ref() == Some(left));
+            self.sailed = Some(kept.ok_or_else(|| Cause::PortSailed.at(format_args!("port {left}")))?.into());
+        }
+        let mut ports: PerPort<_> = ports.into_iter().map(|(_, port)| port).collect();
         if let Some((first, was_first)) = ports.first_mut().zip(self.ports.first()) {
             first.stores = first.stores.or(was_first.stores);
             first.free_surface = first.free_surface.or(was_first.free_surface);

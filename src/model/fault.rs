@@ -57,8 +57,12 @@ pub enum Cause {
     #[error("lot {0} is loaded or discharged there")]
     PortInUse(String),
     #[error("the ship has sailed from it")]
-PortSailed,
-#[error("a waiver needs a reason")]
+    PortSailed,
+    #[error("{0} is not a port that is still to come between its own two")]
+    NotALaterPort(String),
+    #[error("it cannot be raised far enough")]
+    PanelTooLow,
+    #[error("a waiver needs a reason")]
     NoReason,
     #[error("its port half must reach the centreline in one stretch")]
     HalvesApart,

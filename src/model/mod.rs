@@ -16,6 +16,7 @@ mod selector;
 mod ship;
 mod stability;
 mod validate;
+mod voyage;
 mod waiver;
 
 pub use cargo::{ClearanceOverrides, Clearances, HeavyGaps, Lot, Power};

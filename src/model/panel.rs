@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Cause, Fault, PanelIndex, Plan, Ship};
-use crate::geometry::{Grid, Ground, Ring, TOLERANCE};
+use super::{Cause, DeckIndex, Fault, PanelIndex, Plan, Ship};
+use crate::geometry::{Bounds, Grid, Ground, Ring, TOLERANCE};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Panel {
@@ -71,6 +71,33 @@ impl Plan {
             ground.bounds().grown(lot.length.max(lot.width)).contains(unit.pose.at)
         });
         near.filter(|unit| self.lots[unit.lot].shape().at(unit.pose.frame()).enters(&ground)).count()
+    }
+
+    /// Raises the panels over some areas of a deck, and those over them, until each has its `height` above the deck's
+    /// floor clear. Gives how many that were.
+    pub fn raise_panels_over(&mut self, deck: DeckIndex, areas: &[(Bounds, f64)]) -> Result<usize, Fault> {
+        let ship = self.ship.clone();
+        let floor = |deck: DeckIndex| ship.decks[deck].floor.unwrap_or_default();
+        let mut tops: Vec<_> = areas.iter().map(|&(area, height)| (area, floor(deck) + height)).collect();
+        let mut raised = Vec::new();
+        for upper in ship.decks_from_top().into_iter().rev().filter(|&upper| floor(upper) > floor(deck)) {
+            let below = tops.clone();
+            for (index, panel) in ship.decks[upper].panels.iter().enumerate() {
+                let under = below.iter().filter(|(area, _)| area.grown(-TOLERANCE).meets(panel.outline.bounds()));
+                let lift = under.map(|(_, top)| top - floor(upper) + panel.depth - 1e-6).fold(0.0, f64::max);
+                if panel.position().lift < lift {
+                    let enough = panel.positions.iter().enumerate().filter(|(_, position)| position.lift >= lift);
+                    let too_low =
+                        || Cause::PanelTooLow.at(format_args!("deck {}, panel {}", ship.decks[upper].id, panel.id));
+                    let (setting, position) =
+                        enough.min_by(|a, b| a.1.lift.total_cmp(&b.1.lift)).ok_or_else(too_low)?;
+                    tops.push((panel.outline.bounds(), floor(upper) + position.lift));
+                    raised.push((PanelIndex { deck: upper, index }, setting));
+                }
+            }
+        }
+        raised.iter().rev().try_for_each(|&(panel, setting)| self.set_panel(panel, setting))?;
+        Ok(raised.len())
     }
 
     pub fn set_panel(&mut self, which: PanelIndex, setting: usize) -> Result<(), Fault> {

@@ -61,8 +61,8 @@ pub struct Plan {
     pub ship: Arc<Ship>,
     pub ports: Arc<PerPort<Port>>,
     /// The last port that the ship has left.
-pub sailed: Option<PortIndex>,
-pub clearances: Clearances,
+    pub sailed: Option<PortIndex>,
+    pub clearances: Clearances,
     pub heavy_gaps: Option<HeavyGaps>,
     pub lots: Arc<PerLot<Lot>>,
     pub directions: Arc<Vec<Direction>>,
@@ -79,7 +79,8 @@ impl Plan {
             revision: None,
             stow: ship.per_deck(Arc::default()),
             ship: Arc::new(ship),
-            ports: Arc::default(),sailed: None,
+            ports: Arc::default(),
+            sailed: None,
             clearances: Clearances::default(),
             heavy_gaps: Some(HeavyGaps::default()),
             lots: Arc::default(),
@@ -137,15 +138,15 @@ impl Plan {
     }
 
     /// Whether cargo that is aboard on these legs was loaded at a port that the ship has left, and so is a record.
-pub fn has_sailed(&self, legs: Legs) -> bool {
-self.sailed.is_some_and(|port| legs.first <= Leg::leaving(port))
-}
+    pub fn has_sailed(&self, legs: Legs) -> bool {
+        self.sailed.is_some_and(|port| legs.first <= Leg::leaving(port))
+    }
 
-pub fn is_record(&self, lot: &Lot) -> bool {
-self.sailed.is_some() && self.has_sailed(self.legs(lot))
-}
+    pub fn is_record(&self, lot: &Lot) -> bool {
+        self.sailed.is_some() && self.has_sailed(self.legs(lot))
+    }
 
-/// The plan's gaps for a unit of some weight, before a lot's own replace them.
+    /// The plan's gaps for a unit of some weight, before a lot's own replace them.
     pub fn clearances_at(&self, weight: Option<f64>) -> Clearances {
         match self.heavy_gaps.filter(|heavy| weight.is_some_and(|weight| weight > heavy.over)) {
             Some(heavy) => Clearances { cargo: heavy.cargo, ..self.clearances },
@@ -180,7 +181,8 @@ self.sailed.is_some() && self.has_sailed(self.legs(lot))
         Arc::ptr_eq(&self.lots, &other.lots)
             && Arc::ptr_eq(&self.ports, &other.ports)
             && Arc::ptr_eq(&self.directions, &other.directions)
-            && self.sailed == other.sailed && self.clearances == other.clearances
+            && self.sailed == other.sailed
+            && self.clearances == other.clearances
             && self.heavy_gaps == other.heavy_gaps
     }
 }

@@ -129,7 +129,8 @@ impl Deck {
     /// "4,230.1 m², 162.4 × 28.0 m, 19 obstacles of 56.5 m²".
     pub fn size_text(&self) -> String {
         let (size, obstacles) = (self.outline.bounds().size(), counted(self.obstacles.len(), "obstacle"));
-        let taken = Region::union(self.obstacles.iter().map(|obstacle| Region::within(obstacle.outline.points()))).area();
+        let taken =
+            Region::union(self.obstacles.iter().map(|obstacle| Region::within(obstacle.outline.points()))).area();
         let area = |area: f64| if area < 100.0 { format!("{:.2}", area + 0.0) } else { tenths(area) };
         format!("{} m², {:.2} × {:.2} m, {obstacles} of {} m²", area(self.outline.area()), size.x, size.y, area(taken))
     }

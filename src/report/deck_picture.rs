@@ -15,23 +15,25 @@ use crate::wording::{metres, round_step};
 const PLATING: Colour = [0xf6, 0xf7, 0xf8];
 pub(super) const STRUCTURE: Fill = Fill { colour: [0x4a, 0x52, 0x5c], hatch: None };
 pub(super) const KEEP_CLEAR: Fill = Fill { colour: WHITE, hatch: Some((Hatch::Rising, GREY)) };
-pub(super) const STOWED_PANEL: Fill = Fill { colour: [0xdd, 0xe1, 0xe5], hatch: None };
+pub(super) const STOWED_PANEL: Fill = Fill { colour: WHITE, hatch: Some((Hatch::Crossed, PALE)) };
 pub(super) const LANDING: Pen = Pen::dashed(INK, 0.25);
 pub(super) const MOUTH: Fill = Fill { colour: [0x11, 0x6b, 0x4c], hatch: None };
 pub(super) const KEPT_FREE: Fill = Fill { colour: WHITE, hatch: Some((Hatch::Dots, PALE)) };
 pub(super) const DANGEROUS: Colour = [0xff, 0x8c, 0x1a];
+/// Cargo that a sheet is not about.
+pub(super) const OTHER_CARGO: Fill = Fill { colour: [0xcf, 0xd3, 0xd8], hatch: None };
 const OFFENDING: Fill = Fill { colour: [0xff, 0xc9, 0xcd], hatch: Some((Hatch::Crossed, RED)) };
 const MOST_PART_LABELS: usize = 500;
 const SMALL_LABEL: Font = Font::plain(1.8);
 
-/// The colour of a legend entry, and a hatch to tell it by in black and white.
+/// The colour of a legend entry, lightened, and a hatch to tell it by in black and white.
 pub(super) fn cargo_fill(legend: &Legend, entry: usize) -> Fill {
     use Hatch::*;
     let hatches =
         [None, Some(Rising), Some(Dots), Some(Upright), Some(Crossed), Some(Falling), Some(Level), Some(Squared)];
     Fill {
-        colour: legend.entries[entry].colour,
-        hatch: hatches[entry % hatches.len()].map(|hatch| (hatch, [0x30, 0x38, 0x44])),
+        colour: legend.entries[entry].colour.map(|part| part + (255 - part) / 3),
+        hatch: hatches[entry % hatches.len()].map(|hatch| (hatch, [0x4a, 0x52, 0x5c])),
     }
 }
 
@@ -78,20 +80,50 @@ impl<'a> DeckPicture<'a> {
             (Surface::Panel, Layer::Panels, None, panel_pen),
             (Surface::RaisedPanel, Layer::Panels, None, panel_pen),
             (Surface::StowedPanel, Layer::Panels, Some(STOWED_PANEL), panel_pen),
+            (Surface::OtherHeight, Layer::Zones, None, Some(Pen::dashed(GREY, 0.15))),
             (Surface::Limited, Layer::Zones, None, zone_pen),
             (Surface::KeepClear, Layer::Zones, Some(KEEP_CLEAR), zone_pen),
             (Surface::KeptFree, Layer::Zones, Some(KEPT_FREE), Some(Pen::dashed(GREY, 0.2))),
             (Surface::Plating, Layer::Deck, None, Some(Pen::solid(INK, 0.3))),
-            (Surface::Obstacle, Layer::Obstacles, Some(STRUCTURE), None),
         ] {
             sheet.shape(layer, self.surface(surface), fill, pen);
         }
     }
 
-    /// Drawn over the cargo, since landings may be parked on.
+    /// Drawn over the cargo, since landings may be parked on, and a block's outline takes in its pillars.
     pub fn landings(&self, sheet: &mut Sheet) {
+        sheet.shape(Layer::Obstacles, self.surface(Surface::Obstacle), Some(STRUCTURE), None);
         sheet.shape(Layer::Ramps, self.surface(Surface::Landing), None, Some(LANDING));
         sheet.shape(Layer::Ramps, self.surface(Surface::Mouth), Some(MOUTH), Some(Pen::solid(WHITE, 0.1)));
+    }
+
+    pub fn area(&self, sheet: &mut Sheet, layer: Layer, region: Region, fill: Option<Fill>, pen: Pen) {
+        sheet.shape(layer, self.paths([region]), fill, Some(pen));
+    }
+
+    /// A line through some places, with an arrowhead every so often.
+    pub fn arrows(&self, sheet: &mut Sheet, places: &[Point], colour: Colour) {
+        const BETWEEN_HEADS: f64 = 28.0;
+        let line = places
+            .iter()
+            .map(|&p| self.on_sheet(p))
+            .coalesce(|a, b| if a.distance(b) < 0.8 { Ok(a) } else { Err((a, b)) })
+            .collect_vec();
+        let pieces = || line.windows(2).map(<[Point]>::to_vec).collect();
+        sheet.shape(Layer::Ways, pieces(), None, Some(Pen::solid(WHITE, 0.9)));
+        sheet.shape(Layer::Ways, pieces(), None, Some(Pen::solid(colour, 0.4)));
+        let (mut heads, mut since) = (Vec::new(), BETWEEN_HEADS);
+        for (&from, &to) in line.iter().rev().tuple_windows().map(|(to, from)| (from, to)) {
+            since += from.distance(to);
+            if since >= BETWEEN_HEADS {
+                let along = (to - from).normalize_or_zero();
+                heads.push(
+                    [point(0.8, 0.0), point(-1.8, 1.0), point(-1.8, -1.0)].map(|p| to + along.rotate(p)).to_vec(),
+                );
+                since = 0.0;
+            }
+        }
+        sheet.shape(Layer::Ways, heads, Some(colour.into()), Some(Pen::solid(WHITE, 0.12)));
     }
 
     /// Draws units, by their indexes on the deck. `style` gives a lot's fill and the name of its layer.
@@ -107,7 +139,7 @@ impl<'a> DeckPicture<'a> {
             let (lot, footprint) = (self.deck.units[unit].lot, self.deck.body(unit).footprint());
             bodies.entry(style(lot)).or_default().push(footprint.region());
             let size = footprint.shape.bounds().size();
-            let (tip, wing) = (footprint.shape.bounds().max.x - 0.04 * size.x, (0.3 * size.min_element()).min(0.55));
+            let (tip, wing) = (footprint.shape.bounds().max.x - 0.04 * size.x, (0.22 * size.min_element()).min(0.45));
             let nose = [point(tip, 0.0), point(tip - 1.3 * wing, wing), point(tip - 1.3 * wing, -wing)];
             noses.push(nose.map(|p| self.on_sheet(footprint.frame.to_deck(p))).to_vec());
             if self.deck.plan.lots[lot].power == Some(Power::Electric) {
@@ -116,10 +148,10 @@ impl<'a> DeckPicture<'a> {
             }
         }
         for ((fill, name), regions) in bodies {
-            let pen = Pen::solid(INK, (0.05 * self.scale).clamp(0.05, 0.2));
+            let pen = Pen::solid(GREY, (0.05 * self.scale).clamp(0.05, 0.2));
             sheet.shape(Layer::Cargo(name.into()), self.paths(regions), Some(fill), Some(pen));
         }
-        sheet.shape(Layer::Headings, noses, Some(INK.into()), None);
+        sheet.shape(Layer::Headings, noses, Some(GREY.into()), None);
         sheet.shape(Layer::Electric, bolts, Some(WHITE.into()), Some(Pen::solid(INK, 0.1)));
     }
 
@@ -141,6 +173,7 @@ impl<'a> DeckPicture<'a> {
             PartName::Landing(places) => Some(PartName::destinations(places)),
             PartName::KeptFree(reason) => Some(PartName::kept_free(reason.as_deref())),
             PartName::Zone { clear_height, .. } => clear_height.map(metres),
+            PartName::Height(height) => Some(metres(*height)),
             _ => None,
         });
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use dxf::entities::{Entity, EntityType, Polyline, Text, Vertex};
-use dxf::enums::{AcadVersion, Units};
-use dxf::{Color, Drawing, LwPolylineVertex};
+use dxf::enums::AcadVersion;
+use dxf::{Color, Drawing};
 
 use super::ExportError;
 use super::sheet::{Layer, Mark, Sheet};
@@ -20,8 +20,8 @@ const CARGO_COLOURS: [u8; 6] = [150, 40, 110, 190, 50, 130];
 pub(super) fn drawing(sheet: &Sheet) -> Result<Vec<u8>, ExportError> {
     let mut drawing = Drawing::new();
     // Later versions need handles, blocks and dictionaries that the dxf crate does not write.
-drawing.header.version = AcadVersion::R12;
-drawing.header.handles_enabled = false;
+    drawing.header.version = AcadVersion::R12;
+    drawing.header.handles_enabled = false;
     let in_metres =
         |p: Point| (point(p.x, sheet.size.y - p.y) / sheet.scale).map(|metres| crate::wording::rounded(metres, 4));
 
@@ -50,19 +50,22 @@ drawing.header.handles_enabled = false;
             Mark::Shape { paths, .. } => {
                 for path in paths {
                     let mut line = Polyline::default();
-for Point { x, y } in path.iter().map(|&p| in_metres(p)) {
-line.add_vertex(&mut drawing, Vertex::new(dxf::Point::new(x, y, 0.0)));
-}
-line.set_is_closed(path.len() > 2);
-add(&mut drawing, EntityType::Polyline(line));
+                    for Point { x, y } in path.iter().map(|&p| in_metres(p)) {
+                        line.add_vertex(&mut drawing, Vertex::new(dxf::Point::new(x, y, 0.0)));
+                    }
+                    line.set_is_closed(path.len() > 2);
+                    add(&mut drawing, EntityType::Polyline(line));
                 }
             }
-            Mark::Text { at, text, font } => add(&mut drawing, EntityType::Text(Text {
-                location: dxf::Point::new(in_metres(*at).x, in_metres(*at).y, 0.0),
-                text_height: font.size * CAPITAL_HEIGHT / sheet.scale,
-                value: plain_text(text),
-                ..Default::default()
-            })),
+            Mark::Text { at, text, font } => add(
+                &mut drawing,
+                EntityType::Text(Text {
+                    location: dxf::Point::new(in_metres(*at).x, in_metres(*at).y, 0.0),
+                    text_height: font.size * CAPITAL_HEIGHT / sheet.scale,
+                    value: plain_text(text),
+                    ..Default::default()
+                }),
+            ),
         }
     }
     let mut bytes = FIRST_LINES.as_bytes().to_vec();

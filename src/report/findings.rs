@@ -163,9 +163,9 @@ fn figures(checked: &Checked) -> Table {
 
 /// What the headline leaves unsaid.
 pub(super) fn caveat(checked: &Checked) -> Option<String> {
-let unplaced = unplaced_text(checked.plan()).map(|text| format!("{text}."));
-let heap = checked.verdict.pairs_left_off.then(|| Verdict::PAIRS_LEFT_OFF.into());
-unplaced.into_iter().chain(heap).reduce(|first, second| format!("{first} {second}"))
+    let unplaced = unplaced_text(checked.plan()).map(|text| format!("{text}."));
+    let heap = checked.verdict.pairs_left_off.then(|| Verdict::PAIRS_LEFT_OFF.into());
+    unplaced.into_iter().chain(heap).reduce(|first, second| format!("{first} {second}"))
 }
 
 pub(super) fn for_reading(checked: &Checked) -> Vec<Table> {
@@ -195,8 +195,7 @@ pub(super) fn flat(checked: &Checked) -> Table {
             FigureRow { deck: deck.into(), actual: actual.into(), details: details.into(), ..FigureRow::default() };
         [row![kind], figures.cells()].concat()
     };
-    let verdict =
-        [Some(checked.verdict.headline()), caveat(checked)].into_iter().flatten().join(". ");
+    let verdict = [Some(checked.verdict.headline()), caveat(checked)].into_iter().flatten().join(". ");
     let mut rows = vec![line("verdict", None, None, verdict)];
     for ((deck, rule), count) in
         checked.verdict.open().counts_by(|finding| (finding.deck, finding.rule)).into_iter().sorted()

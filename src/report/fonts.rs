@@ -37,10 +37,10 @@ fn with_face<T>(id: ID, read: impl FnOnce(FontRef) -> T) -> Option<T> {
 static ADVANCES: LazyLock<[Vec<f64>; 2]> = LazyLock::new(|| {
     [Weight::NORMAL, Weight::BOLD].map(|weight| {
         let measure = |face: FontRef| {
-let (letters, metrics) = (face.charmap(), face.glyph_metrics(Size::unscaled(), LocationRef::default()));
-let em = f64::from(face.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
-let advance = |code: u32| metrics.advance_width(letters.map(code)?);
-(0..MEASURED).map(|code| advance(code).map_or(1.0, |units| f64::from(units) / em)).collect()
+            let (letters, metrics) = (face.charmap(), face.glyph_metrics(Size::unscaled(), LocationRef::default()));
+            let em = f64::from(face.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
+            let advance = |code: u32| metrics.advance_width(letters.map(code)?);
+            (0..MEASURED).map(|code| advance(code).map_or(1.0, |units| f64::from(units) / em)).collect()
         };
         let face = DATABASE.query(&Query { families: &FAMILIES.map(Family::Name), weight, ..Query::default() });
         face.and_then(|id| with_face(id, measure)).unwrap_or_default()

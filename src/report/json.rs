@@ -10,8 +10,8 @@ use crate::check::way::{Drive, Route};
 use crate::check::{Departure, Figures, Finding, Rule, departures};
 use crate::geometry::{Gaps, Pose, Side};
 use crate::model::{ClearanceOverrides, Clearances, Direction, Plan};
-use crate::wording::{rounded, rounded_sum};
 use crate::summary::lot_totals;
+use crate::wording::{rounded, rounded_sum};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -20,8 +20,8 @@ struct Report<'a> {
     counts: Counts<'a>,
     findings: Vec<Entry<'a>>,
     pairs_left_off: bool,
-/// Booked units that have no place, by lot.
-unplaced: BTreeMap<&'a str, usize>,
+    /// Booked units that have no place, by lot.
+    unplaced: BTreeMap<&'a str, usize>,
     not_checked: Vec<Value>,
     clearances: Value,
     lot_clearances: BTreeMap<&'a str, Value>,
@@ -152,7 +152,14 @@ pub fn verdict_json(checked: &Checked) -> String {
         verdict: verdict.headline(),
         counts,
         findings: findings.collect(),
-        pairs_left_off: verdict.pairs_left_off,unplaced: plan.lots.iter().zip(lot_totals(plan)).map(|(lot, total)| (lot.id.as_str(), total.left())).filter(|&(_, left)| left > 0).collect(),
+        pairs_left_off: verdict.pairs_left_off,
+        unplaced: plan
+            .lots
+            .iter()
+            .zip(lot_totals(plan))
+            .map(|(lot, total)| (lot.id.as_str(), total.left()))
+            .filter(|&(_, left)| left > 0)
+            .collect(),
         not_checked: not_checked.collect(),
         clearances: of_plan,
         departures: departures(&checked.inspection).iter().map(|own| departure(plan, own)).collect(),
@@ -164,14 +171,14 @@ pub fn verdict_json(checked: &Checked) -> String {
 
 /// JSON allows the control codes from 127 on to stand as they are, and a terminal would act on them.
 pub(super) fn for_a_terminal(json: &str) -> String {
-let mut text = String::with_capacity(json.len() + 1);
-for letter in json.chars().chain(['\n']) {
-match letter {
-'\u{7F}'..='\u{9F}' => text += &format!("\\u{:04x}", u32::from(letter)),
-_ => text.push(letter),
-}
-}
-text
+    let mut text = String::with_capacity(json.len() + 1);
+    for letter in json.chars().chain(['\n']) {
+        match letter {
+            '\u{7F}'..='\u{9F}' => text += &format!("\\u{:04x}", u32::from(letter)),
+            _ => text.push(letter),
+        }
+    }
+    text
 }
 
 fn departure(plan: &Plan, Departure { port, cargo, estimate }: &Departure) -> Value {

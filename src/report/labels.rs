@@ -42,7 +42,7 @@ impl Labels {
         let pen = Pen::solid(border, 0.12);
         if !place.contains(at) {
             // The white edge lifts the line off the hatching that it crosses.
-            for pen in [Pen::solid(WHITE, 0.7), Pen::solid(border, 0.22)] {
+            for pen in [Pen::solid(WHITE, 0.7), Pen::solid(font.colour, 0.22)] {
                 sheet.line(Layer::Labels, at, at.clamp(place.min, place.max), pen);
             }
         }

@@ -4,6 +4,8 @@
 
 mod block_labels;
 pub mod cargo_facts;
+mod changes;
+mod condition;
 mod csv;
 mod deck_picture;
 mod dxf;
@@ -23,12 +25,16 @@ mod svg;
 mod table;
 pub mod totals;
 pub mod weights;
+mod work_sheets;
+mod work_tables;
 mod xlsx;
 
 use std::path::Path;
 
 use jiff::civil::Date;
 
+pub use changes::{changes_json, changes_table};
+pub use condition::View;
 pub use fonts::use_only_the_built_in_font;
 pub use json::{route_json, verdict_json};
 pub use own::is_own_document;
@@ -37,8 +43,9 @@ pub use sheet::Sheet;
 pub use table::{Cell, Table};
 
 use crate::check::{Inspection, Verdict};
-use crate::model::{Leg, Plan};
+use crate::model::{Leg, Plan, PortIndex};
 use crate::progress::{Cancelled, Progress};
+use crate::summary::{Comparison, work_at};
 
 /// A kind of file, known by its extension.
 pub trait Format: Copy + 'static {
@@ -113,6 +120,48 @@ impl Format for ExportFormat {
     }
 }
 
+/// Of a port's papers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WorkFormat {
+    Pdf,
+    Xlsx,
+    Csv,
+}
+
+impl Format for WorkFormat {
+    const ALL: &'static [(Self, &'static str, &'static str)] = &[
+        (Self::Pdf, "pdf", "For the stevedores and the chief officer, PDF"),
+        (Self::Xlsx, "xlsx", "Order of work and the office's figures, Excel workbook"),
+        (Self::Csv, "csv", "Order of work, CSV"),
+    ];
+
+    fn uses_paper(self) -> bool {
+        self == Self::Pdf
+    }
+}
+
+/// Of what changed between two plans.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ChangesFormat {
+    Pdf,
+    Xlsx,
+    Csv,
+    Json,
+}
+
+impl Format for ChangesFormat {
+    const ALL: &'static [(Self, &'static str, &'static str)] = &[
+        (Self::Pdf, "pdf", "PDF"),
+        (Self::Xlsx, "xlsx", "Excel workbook"),
+        (Self::Csv, "csv", "CSV"),
+        (Self::Json, "json", "JSON"),
+    ];
+
+    fn uses_paper(self) -> bool {
+        self == Self::Pdf
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
     #[error(transparent)]
@@ -168,8 +217,56 @@ impl Checked {
     }
 
     /// The pages of the stow plan.
-    pub fn stow_sheets(&self, leg: Option<Leg>, paper: Paper) -> Vec<Sheet> {
-        stow_sheets::StowPlan::new(self, leg, paper).all_sheets()
+    pub fn stow_sheets(&self, view: &View, paper: Paper) -> Vec<Sheet> {
+        stow_sheets::all(self, view, paper)
+    }
+
+    /// The pages for working one port.
+    pub fn port_sheets(&self, port: PortIndex, paper: Paper, progress: &Progress) -> Result<Vec<Sheet>, Cancelled> {
+        Ok(work_sheets::all(self, port, &work_at(&self.inspection, &self.verdict, port, progress)?, paper))
+    }
+
+    /// For one port, or with `None` for each.
+    pub fn port_papers(
+        &self,
+        format: WorkFormat,
+        port: Option<PortIndex>,
+        paper: Paper,
+        progress: &Progress,
+    ) -> Result<Output, ExportError> {
+        let ports = self.plan().ports.keys().filter(|&own| port.is_none_or(|port| port == own));
+        if format == WorkFormat::Pdf {
+            let sheets: Result<Vec<_>, _> = ports.map(|port| self.port_sheets(port, paper, progress)).collect();
+            return print::pdf(&sheets?.into_iter().flatten().collect::<Vec<_>>(), self.plan().title(), progress);
+        }
+        let work: Result<Vec<_>, _> =
+            ports.map(|port| work_at(&self.inspection, &self.verdict, port, progress)).collect();
+        let work = work?.concat();
+        Ok(match format {
+            WorkFormat::Csv => csv::text(&work_tables::order(self, &work))?.into(),
+            _ => xlsx::workbook(&work_tables::workbook(self, &work, port), progress)?.into(),
+        })
+    }
+
+    /// What has changed since an `old` plan.
+    pub fn changes_since(
+        &self,
+        old: &Plan,
+        format: ChangesFormat,
+        paper: Paper,
+        progress: &Progress,
+    ) -> Result<Output, ExportError> {
+        let comparison = Comparison::new(old, self.plan());
+        Ok(match format {
+            ChangesFormat::Pdf => {
+                print::pdf(&changes::sheets(self, old, &comparison, paper), self.plan().title(), progress)?
+            }
+            ChangesFormat::Xlsx => {
+                xlsx::workbook(&[changes::by_hold(&comparison), changes_table(&comparison)], progress)?.into()
+            }
+            ChangesFormat::Csv => csv::text(&changes::by_hold(&comparison))?.into(),
+            ChangesFormat::Json => changes_json(old, self.plan(), &comparison).into(),
+        })
     }
 
     pub fn overlap_report(
@@ -187,22 +284,22 @@ impl Checked {
         })
     }
 
-    /// The stow plan or the unit list, for one leg or with `None` for all of the voyage's cargo.
+    /// The stow plan or the unit list.
     pub fn export(
         &self,
         format: ExportFormat,
-        leg: Option<Leg>,
+        view: &View,
         paper: Paper,
         progress: &Progress,
     ) -> Result<Output, ExportError> {
-        let stow_plan = || stow_sheets::StowPlan::new(self, leg, paper);
+        let overview = || stow_sheets::first(self, view, paper, format == ExportFormat::Dxf);
         Ok(match format {
-            ExportFormat::Pdf => print::pdf(&self.stow_sheets(leg, paper), self.plan().title(), progress)?,
-            ExportFormat::Png => print::png(&stow_plan().overview())?,
-            ExportFormat::Svg => svg::document(&stow_plan().overview(), "").into(),
-            ExportFormat::Dxf => dxf::drawing(&stow_plan().overview())?.into(),
-            ExportFormat::Xlsx => xlsx::workbook(&totals::workbook(&self.inspection, leg), progress)?.into(),
-            ExportFormat::Csv => csv::text(&totals::unit_list(&self.inspection, leg))?.into(),
+            ExportFormat::Pdf => print::pdf(&self.stow_sheets(view, paper), self.plan().title(), progress)?,
+            ExportFormat::Png => print::png(&overview())?,
+            ExportFormat::Svg => svg::document(&overview(), "").into(),
+            ExportFormat::Dxf => dxf::drawing(&overview())?.into(),
+            ExportFormat::Xlsx => xlsx::workbook(&totals::workbook(&self.inspection, view), progress)?.into(),
+            ExportFormat::Csv => csv::text(&totals::unit_list(&self.inspection, view))?.into(),
         })
     }
 }

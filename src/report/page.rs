@@ -33,15 +33,41 @@ impl Paper {
 
 pub(super) struct Flow {
     pub sheets: Vec<Sheet>,
-    /// The column, on every sheet.
+    /// The column that is being filled.
     pub area: Bounds,
+    /// The further columns of this sheet, and those of each later one.
+    beside: Vec<Bounds>,
+    later: Vec<Bounds>,
+    /// The title of the table that is being set, to be repeated where it runs on.
+    running: Option<String>,
     pub y: f64,
     pub font_size: f64,
 }
 
 impl Flow {
     pub fn new(sheet: Sheet, area: Bounds, font_size: f64) -> Self {
-        Self { sheets: vec![sheet], area, y: area.min.y, font_size }
+        Self {
+            sheets: vec![sheet],
+            area,
+            beside: Vec::new(),
+            later: vec![area],
+            running: None,
+            y: area.min.y,
+            font_size,
+        }
+    }
+
+    /// Later sheets are filled from edge to edge, in so many columns.
+    pub fn going_on_in(mut self, columns: usize) -> Self {
+        let page = Bounds { min: Point::splat(MARGIN), max: self.sheets[0].size - MARGIN };
+        self.later = columns_of(page, columns);
+        self
+    }
+
+    /// The rest of this sheet is filled in so many columns.
+    pub fn divide(&mut self, columns: usize) {
+        self.beside = columns_of(Bounds { min: point(self.area.min.x, self.y), ..self.area }, columns);
+        self.area = self.beside.remove(0);
     }
 
     pub fn sheet(&mut self) -> &mut Sheet {
@@ -55,12 +81,16 @@ impl Flow {
         point(self.area.min.x, self.y - height)
     }
 
-    /// Says whether that took a new sheet.
+    /// Says whether that took a new column.
     pub fn keep_together(&mut self, height: f64) -> bool {
         let is_full = self.y + height > self.area.max.y && self.y > self.area.min.y;
         if is_full {
-            let size = self.sheet().size;
-            self.sheets.push(Sheet::new(size));
+            if self.beside.is_empty() {
+                let size = self.sheet().size;
+                self.sheets.push(Sheet::new(size));
+                self.beside.clone_from(&self.later);
+            }
+            self.area = self.beside.remove(0);
             self.y = self.area.min.y;
         }
         is_full
@@ -85,9 +115,18 @@ impl Flow {
         if table.rows.is_empty() {
             self.paragraph("None.", Font::plain(self.font_size).coloured(GREY));
         } else {
+            self.running = Some(format!("{}, continued", table.title));
             self.rows(table);
         }
         table.notes.iter().for_each(|note| self.paragraph(note, Font::plain(self.font_size * 0.9).coloured(GREY)));
+    }
+
+    /// Leaves out those that have no rows, and the columns that have nothing in them.
+    pub fn tables(&mut self, tables: impl IntoIterator<Item = Table>) {
+        tables
+            .into_iter()
+            .filter(|table| !table.rows.is_empty())
+            .for_each(|table| self.table(&table.without_empty_columns()));
     }
 
     /// Figures are never broken over lines: a table too wide for that goes on below, with its first column again.
@@ -127,6 +166,9 @@ impl Flow {
         let lines = wrapped.iter().map(Vec::len).max().unwrap_or(1).min(MOST_LINES);
         let height = font.line_height() * lines as f64 + 0.8;
         if let (true, Some(header)) = (self.keep_together(height), header) {
+            if let Some(title) = self.running.clone() {
+                self.paragraph(&title, Font::bold(self.font_size * 1.25));
+            }
             self.row(header, columns, Font::bold(font.size), Pen::solid(INK, 0.2), None);
         }
         let top = self.take(height);
@@ -141,6 +183,13 @@ impl Flow {
         }
         self.sheet().line(Layer::Sheet, top + point(0.0, height), top + point(x - CELL_GAP, height), rule);
     }
+}
+
+fn columns_of(area: Bounds, count: usize) -> Vec<Bounds> {
+    const GUTTER: f64 = 8.0;
+    let pitch = (area.size().x + GUTTER) / count as f64;
+    let first = Bounds { max: point(area.min.x + pitch - GUTTER, area.max.y), ..area };
+    (0..count).map(|column| first.shifted(point(pitch * column as f64, 0.0))).collect()
 }
 
 /// One column of a table, measured.

@@ -5,11 +5,11 @@ use krilla_svg::{SurfaceExt, SvgSettings};
 use rayon::prelude::*;
 use resvg::{tiny_skia, usvg};
 
+use super::own::MAKER;
 use super::sheet::Sheet;
 use super::{ExportError, Output, fonts, svg};
 use crate::geometry::Point;
 use crate::progress::Progress;
-use super::own::MAKER;
 
 const POINTS_PER_MM: f64 = 72.0 / 25.4;
 const PIXELS_PER_MM: f64 = 200.0 / 25.4;
@@ -56,10 +56,10 @@ impl Sheet {
 
 /// The paper is opaque, so its pixels are the same premultiplied or not.
 fn encode_png(pixels: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
-let mut bytes = Vec::new();
-let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
-encoder.set_color(png::ColorType::Rgba);
-encoder.add_text_chunk("Software".into(), MAKER.into())?;
-encoder.write_header()?.write_image_data(pixels.data())?;
-Ok(bytes)
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.add_text_chunk("Software".into(), MAKER.into())?;
+    encoder.write_header()?.write_image_data(pixels.data())?;
+    Ok(bytes)
 }

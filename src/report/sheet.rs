@@ -23,9 +23,11 @@ pub(super) enum Layer {
     Frames,
     /// Named for its legend entry.
     Cargo(String),
+    Blocks,
     Headings,
     Electric,
     Dangerous,
+    Ways,
     Findings,
     Labels,
     Sheet,
@@ -170,7 +172,8 @@ impl Sheet {
         }
     }
 
-    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+    /// Its lines of text, in the order of drawing.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.marks
             .iter()
             .filter_map(|(_, mark)| if let Mark::Text { text, .. } = mark { Some(text.as_str()) } else { None })

@@ -8,7 +8,7 @@ use super::sheet::{Colour, Fill, Hatch, Mark, Sheet};
 use crate::geometry::Point;
 
 /// The side of a hatch's tile, in millimetres.
-const TILE: f64 = 1.2;
+const TILE: f64 = 2.6;
 
 /// `prefix` keeps the ids of several drawings in one web page apart.
 pub(super) fn document(sheet: &Sheet, prefix: &str) -> String {
@@ -79,13 +79,13 @@ fn pattern(svg: &mut String, id: &str, ground: Colour, (hatch, ink): (Hatch, Col
     const RISING: &str = "M-1 6L6-1M4 11L11 4";
     const FALLING: &str = "M-1 4L6 11M4-1L11 6";
     let (lines, width) = match hatch {
-        Hatch::Rising => (RISING.into(), 1.1),
-        Hatch::Falling => (FALLING.into(), 1.1),
-        Hatch::Crossed => (format!("{RISING}{FALLING}"), 0.8),
-        Hatch::Upright => ("M2.5-1V11M7.5-1V11".into(), 1.0),
-        Hatch::Level => ("M-1 2.5H11M-1 7.5H11".into(), 1.0),
-        Hatch::Squared => ("M5-1V11M-1 5H11".into(), 1.0),
-        Hatch::Dots => ("M1.4 2.5h2.2M6.4 7.5h2.2".into(), 2.2),
+        Hatch::Rising => (RISING.into(), 0.5),
+        Hatch::Falling => (FALLING.into(), 0.5),
+        Hatch::Crossed => (format!("{RISING}{FALLING}"), 0.4),
+        Hatch::Upright => ("M2.5-1V11M7.5-1V11".into(), 0.45),
+        Hatch::Level => ("M-1 2.5H11M-1 7.5H11".into(), 0.45),
+        Hatch::Squared => ("M5-1V11M-1 5H11".into(), 0.45),
+        Hatch::Dots => ("M2 2.5h1.1M7 7.5h1.1".into(), 1.1),
     };
     writeln!(
         svg,

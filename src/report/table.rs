@@ -107,6 +107,17 @@ impl Table {
         self
     }
 
+    /// For paper, where room is short.
+    pub(super) fn without_empty_columns(mut self) -> Self {
+        for column in (1..self.columns.len()).rev().filter(|_| !self.rows.is_empty()).collect::<Vec<_>>() {
+            if self.rows.iter().all(|row| row[column] == Cell::Empty) {
+                self.columns.remove(column);
+                self.rows.iter_mut().chain(&mut self.total).for_each(|row| drop(row.remove(column)));
+            }
+        }
+        self
+    }
+
     pub fn all_rows(&self) -> impl Iterator<Item = &Vec<Cell>> {
         self.rows.iter().chain(&self.total)
     }

@@ -5,19 +5,21 @@ use std::collections::HashMap;
 use itertools::Itertools;
 
 use super::table::row;
-use super::{Cell, Table, cargo_facts, weights};
+use super::{Cell, Table, View, cargo_facts, weights};
 use crate::check::{Inspection, Tally};
-use crate::fill::{NoRoom, Stowage};
-use crate::model::{Leg, Legs, LotIndex, PerDeck, Placement, Plan, Port, PortIndex, Power};
+use crate::fill::Stowage;
+use crate::model::{Leg, Legs, Lot, LotIndex, Placement, Plan, Port, PortIndex, Power};
 use crate::summary::{self, LotTotal};
 use crate::wording::{counted, sentence};
 
-pub(super) fn workbook(inspection: &Inspection, leg: Option<Leg>) -> Vec<Table> {
+pub(super) fn workbook(inspection: &Inspection, view: &View) -> Vec<Table> {
+    let leg = view.leg;
     vec![
-        unit_list(inspection, leg),
+        unit_list(inspection, view),
         weights::by_deck(inspection),
         electric(inspection, leg),
         lots(inspection),
+        by_shipper(inspection.plan(), None),
         voyage(inspection, leg),
         weights::by_hold(inspection),
         weights::stability(inspection),
@@ -26,9 +28,11 @@ pub(super) fn workbook(inspection: &Inspection, leg: Option<Leg>) -> Vec<Table> 
     ]
 }
 
-pub fn unit_list(inspection: &Inspection, leg: Option<Leg>) -> Table {
+pub fn unit_list(inspection: &Inspection, view: &View) -> Table {
     let plan = inspection.plan();
-    let aboard = plan.units().filter(|placement| inspection.profiles()[placement.unit.lot].legs.show_on(leg));
+    let (leg, is_lit) = (view.leg, view.lit(plan, &view.legend(plan)));
+    let aboard =
+        plan.units().filter(|own| is_lit[own.unit.lot] && inspection.profiles()[own.unit.lot].legs.show_on(leg));
     let rows = aboard.sorted_by_key(|placement| placement.unit.id).map(|Placement { deck, unit }| {
         let (lot, at) = (&plan.lots[unit.lot], unit.pose.at);
         row![
@@ -62,11 +66,15 @@ pub fn unit_list(inspection: &Inspection, leg: Option<Leg>) -> Table {
 }
 
 /// The few columns that fit beside a drawing.
-pub(super) fn decks_in_brief(inspection: &Inspection, leg: Option<Leg>) -> Table {
-    let (ship, tallies) = (&inspection.plan().ship, summary::by_deck(inspection, leg));
+pub(super) fn decks_in_brief(inspection: &Inspection, leg: Leg) -> Table {
+    let (ship, tallies) = (&inspection.plan().ship, summary::by_deck(inspection, Some(leg)));
     let row =
         |name: &str, tally: Tally| row![name, tally.units, Cell::number(tally.tonnes, 1), Cell::number(tally.ceu, 0)];
-    let rows = ship.decks_from_top().into_iter().map(|deck| row(&ship.decks[deck].id, tallies[deck]));
+    let rows = ship
+        .decks_from_top()
+        .into_iter()
+        .filter(|&deck| tallies[deck].units > 0)
+        .map(|deck| row(&ship.decks[deck].id, tallies[deck]));
     let all: Tally = tallies.iter().copied().sum();
     let table = Table::new("Decks", ["Deck", "Units", "Tonnes", "CEU"], rows).with_total(row("All decks", all));
     match all.unweighed {
@@ -109,7 +117,9 @@ pub fn lots(inspection: &Inspection) -> Table {
             extra,
             Cell::number(tonnes(index), 1),
             lot.shipper.as_ref(),
-            lot.kind.as_ref()
+            lot.kind.as_ref(),
+            lot.loaded.map(|loaded| loaded as usize),
+            Some(total.shut_out()).filter(|&units| units > 0)
         ]
     });
     let sum = |part: fn(LotTotal) -> usize| totals.iter().copied().map(part).sum::<usize>();
@@ -124,10 +134,53 @@ pub fn lots(inspection: &Inspection) -> Table {
         Cell::number(totals.keys().filter_map(tonnes).sum::<f64>(), 1),
         "",
         "",
+        "",
+        sum(LotTotal::shut_out)
     ];
-    let columns =
-        ["Lot", "Name", "Ports", "Booked", "Placed", "Left", "Not booked", "Tonnes placed", "Shipper", "Kind"];
-    Table::new("Lots", columns, rows).with_total(total).with_note("Booked + not booked = placed + left.")
+    let columns = [
+        "Lot",
+        "Name",
+        "Ports",
+        "Booked",
+        "Placed",
+        "Left",
+        "Not booked",
+        "Tonnes placed",
+        "Shipper",
+        "Kind",
+        "Loaded",
+        "Shut out",
+    ];
+    Table::new("Lots", columns, rows).with_total(total).with_note("Booked + not booked = placed + shut out + left.")
+}
+
+/// For the office. With a `port`, only what is loaded or discharged there.
+pub fn by_shipper(plan: &Plan, port: Option<PortIndex>) -> Table {
+    let is_worked = |lot: &Lot| port.is_none_or(|port| plan.legs(lot).ports(plan.ports.len()).any(|own| own == port));
+    let lots = plan.lots.iter().zip(summary::lot_totals(plan)).filter(|(lot, _)| is_worked(lot)).collect_vec();
+    let figures = |lots: &[&(&Lot, LotTotal)]| {
+        let sum = |part: fn(LotTotal) -> usize| lots.iter().map(|(_, total)| part(*total)).sum::<usize>();
+        let known = lots.iter().filter(|(lot, total)| total.has_sailed || lot.loaded.is_some());
+        let loaded = known.filter_map(|(_, total)| total.due).sum1::<usize>();
+        row![
+            sum(|total| total.booked.unwrap_or(0)),
+            loaded,
+            sum(LotTotal::shut_out),
+            sum(|total| total.placed),
+            sum(LotTotal::left)
+        ]
+    };
+    let groups = lots
+        .iter()
+        .into_group_map_by(|(lot, _)| (lot.shipper.as_ref(), plan.legs(lot)))
+        .into_iter()
+        .sorted_by_key(|(key, _)| *key);
+    let rows = groups.map(|((shipper, _), own)| {
+        [row![shipper, own[0].0.load.as_ref(), own[0].0.discharge.as_ref()], figures(&own)].concat()
+    });
+    let columns = ["Shipper", "Load port", "Discharge port", "Booked", "Loaded", "Shut out", "Placed", "Left"];
+    Table::new("By shipper and port", columns, rows)
+        .with_total([row!["All", "", ""], figures(&lots.iter().collect_vec())].concat())
 }
 
 /// Units from each load port to each discharge port.
@@ -150,29 +203,15 @@ pub fn voyage(inspection: &Inspection, leg: Option<Leg>) -> Table {
     Table::new("Load by discharge", columns, rows).with_total(row("All", &|_| true))
 }
 
-/// From the count, or the reason for none, of each of the ship's decks.
-pub fn room_for(plan: &Plan, decks: PerDeck<Result<usize, NoRoom>>) -> Table {
-    let rows = plan.ship.decks_from_top().into_iter().map(|deck| {
-        row![
-            &plan.ship.decks[deck].id,
-            decks[deck].clone().unwrap_or(0),
-            decks[deck].as_ref().err().map(|why| sentence(why.describe(plan)))
-        ]
-    });
-    Table::new("Room", ["Deck", "More units", "Why none"], rows)
-        .with_total(row!["All decks", decks.iter().flatten().sum::<usize>(), ""])
-        .with_note("With the panels as they are set, and the ways out of the cargo aboard kept open.")
-}
-
 /// What stow all would make of the lots that are waiting in `before`.
 pub fn fit(before: &Plan, stowage: &Stowage) -> Table {
     let (was, now) = (summary::lot_totals(before), summary::lot_totals(&stowage.plan));
     let why: HashMap<_, _> = stowage.left.iter().map(|left| (left.lot, left.why.describe(before))).collect();
-    let waiting = before.lots.keys().filter(|&lot| was[lot].left() > 0).sorted_by_key(|&lot| now[lot].left() == 0);
+    let waiting = before.lots.keys().filter(|&lot| was[lot].waiting() > 0).sorted_by_key(|&lot| now[lot].left() == 0);
     let rows = waiting
         .map(|lot| row![before.lots[lot].full_title(), was[lot].left(), now[lot].left(), why.get(&lot).map(sentence)]);
     let answer = match stowage.units_left() {
-        _ if was.iter().all(|total| total.left() == 0) => "No booked unit is waiting.".into(),
+        _ if was.iter().all(|total| total.waiting() == 0) => "No booked unit is waiting.".into(),
         0 => "Yes: stow all finds a place and a way for every booked unit.".into(),
         left => format!("No: stow all leaves {} behind.", counted(left, "unit")),
     };

@@ -119,6 +119,15 @@ pub(super) fn by_hold(inspection: &Inspection) -> Table {
     table.with_note(AXES).with_note(Tally::VERTICAL_NOTE)
 }
 
+pub(super) fn holds(inspection: &Inspection, leg: Leg) -> Table {
+    let mut table = Table::new("Weights and centres", HOLD_COLUMNS, hold_rows(inspection, leg));
+    let all = inspection.aboard(leg);
+    let cells = tally_cells(&all);
+    table.total =
+        Some([row!["All", ""], cells[..2].to_vec(), cells[4..7].to_vec(), row![""], cells[7..].to_vec()].concat());
+    table.without_empty_columns().with_note(format!("{}. {AXES}", inspection.plan().leg_name(leg)))
+}
+
 /// The estimate for each departure, or as much of it as there are figures for.
 pub fn stability(inspection: &Inspection) -> Table {
     let plan = inspection.plan();

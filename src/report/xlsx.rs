@@ -1,8 +1,8 @@
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
 
+use super::own::MAKER;
 use super::{Cell, ExportError, Table};
 use crate::progress::Progress;
-use super::own::MAKER;
 
 const MOST_ROWS: usize = 1_000_000;
 const MOST_CHARACTERS: usize = 32_000;
@@ -10,7 +10,7 @@ const MOST_CHARACTERS: usize = 32_000;
 /// A sheet for each table, with its notes above it.
 pub(super) fn workbook(tables: &[Table], progress: &Progress) -> Result<Vec<u8>, ExportError> {
     let mut workbook = Workbook::new();
-workbook.set_properties(&rust_xlsxwriter::DocProperties::new().set_author(MAKER));
+    workbook.set_properties(&rust_xlsxwriter::DocProperties::new().set_author(MAKER));
     for (done, table) in tables.iter().enumerate() {
         progress.report(done, 2 * tables.len())?;
         if table.rows.len() > MOST_ROWS {

@@ -3,12 +3,15 @@
 use itertools::Itertools;
 
 use crate::check::{DeckView, Profile};
-use crate::geometry::{Bounds, Grid, Point};
+use crate::geometry::{Bounds, Grid, Placed, Point, Region};
 use crate::model::{Lot, LotIndex, Plan};
 use crate::wording::{one_line, tonnes};
 
 /// Units this much further apart than their gaps require are still of one block, so a row of pillars splits none.
 const SLACK: f64 = 1.2;
+
+/// In square metres. A block's outline leaves out smaller holes.
+const LEAST_HOLE: f64 = 30.0;
 
 /// Like cargo that stands together on one deck.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,14 +28,35 @@ pub struct Block {
 }
 
 impl Block {
-    /// From the fullest, "BRV/BAL 212 Hatchback 275.6 t", to the count alone.
+    /// Of some units, by their indexes on the deck.
+    pub fn of(deck: DeckView, units: Vec<usize>) -> Self {
+        let centres = || units.iter().map(|&unit| deck.units[unit].pose.at);
+        let middle = centres().sum::<Point>() / units.len() as f64;
+        let heart = centres().min_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));
+        let bounds = Bounds::around(units.iter().map(|&unit| deck.index().bounds(unit)));
+        let lots = units.iter().map(|&unit| deck.units[unit].lot).sorted().dedup().collect();
+        let tonnes = units.iter().map(|&unit| deck.plan.lots[deck.units[unit].lot].weight).sum();
+        Self { lots, tonnes, bounds, heart: heart.unwrap_or(middle), units }
+    }
+
+    /// The ground that it stands on, without the gaps between its units or the holes that pillars make in it.
+    pub fn outline(&self, deck: DeckView) -> Region {
+        let reach = deck.profiles[self.lots[0]].clearances.cargo.widest() / 2.0 + 0.3;
+        let (upright, askew): (Vec<_>, Vec<_>) =
+            self.units.iter().map(|&unit| deck.body(unit).footprint()).partition(Placed::is_upright_rectangle);
+        let lanes = Bounds::merge_lanes(upright.iter().map(|unit| unit.bounds().grown(reach)).collect());
+        let grown = Region::union(
+            lanes.into_iter().map(Region::rectangle).chain(askew.iter().map(|unit| unit.grown_region(reach))),
+        );
+        grown.without_holes_under(LEAST_HOLE).offset(0.04 - reach, 0.1)
+    }
+
+    /// From the fullest, "BRV/BAL 212 × Hatchback 275.6 t", to the count alone.
     pub fn labels(&self, plan: &Plan) -> [String; 3] {
         let count = self.units.len();
         let title = Lot::common_title(plan, &self.lots);
         let weight = self.tonnes.map(|weight| tonnes(weight).replace(' ', "\u{A0}")).unwrap_or_default();
-        // "10 40 ft trailer" would read as one number.
-        let times = if title.starts_with(|letter: char| letter.is_ascii_digit()) { " ×" } else { "" };
-        let short = format!("{} {count}{times} {title}", plan.lots[self.lots[0]].route());
+        let short = format!("{} {count} × {title}", plan.lots[self.lots[0]].route());
         let comma =
             if short.ends_with(|letter: char| letter.is_ascii_digit()) && self.tonnes.is_some() { "," } else { "" };
         [format!("{short}{comma} {weight}"), short, count.to_string()].map(|label| one_line(label.trim()))
@@ -91,11 +115,5 @@ fn grow(deck: DeckView, seed: usize, taken: &mut [bool]) -> Block {
     let lot = deck.units[seed].lot;
     let is_alike = |other: usize| deck.like.group_of(deck.units[other].lot) == deck.like.group_of(lot);
     let units = cluster(deck.index(), seed, block_reach(&deck.profiles[lot]), taken, is_alike);
-    let centres = || units.iter().map(|&unit| deck.units[unit].pose.at);
-    let middle = centres().sum::<Point>() / units.len() as f64;
-    let heart = centres().min_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)));
-    let bounds = Bounds::around(units.iter().map(|&unit| deck.index().bounds(unit)));
-    let lots = units.iter().map(|&unit| deck.units[unit].lot).sorted().dedup().collect();
-    let tonnes = units.iter().map(|&unit| deck.plan.lots[deck.units[unit].lot].weight).sum();
-    Block { lots, tonnes, bounds, heart: heart.unwrap_or(middle), units }
+    Block::of(deck, units)
 }

@@ -13,6 +13,8 @@ pub enum Surface {
     Panel,
     RaisedPanel,
     StowedPanel,
+    /// Where the panels above give another height than most of the deck has.
+    OtherHeight,
     /// A zone with limits of its own.
     Limited,
     KeepClear,
@@ -38,6 +40,7 @@ pub struct DeckPart {
 pub enum PartName {
     None,
     Obstacle(String),
+    Height(f64),
     /// With the reason, if one is given.
     KeptFree(Option<String>),
     Zone {
@@ -104,8 +107,29 @@ pub fn deck_parts(deck: DeckView, window: Bounds) -> Vec<DeckPart> {
             parts.push(DeckPart { surface: Surface::KeptFree, bounds: region.bounds(), region, name });
         }
     }
+    parts.extend(other_heights(deck));
     parts.retain(|part| !part.bounds.is_empty());
     parts.sort_by_key(|part| part.surface);
+    parts
+}
+
+fn other_heights(deck: DeckView) -> Vec<DeckPart> {
+    let (site, ship) = (deck.site(), &deck.plan.ship);
+    let above = ship.decks.iter().filter(|upper| upper.floor > deck.own().floor && !upper.panels.is_empty());
+    let Some(next) = above.min_by(|a, b| a.floor.unwrap_or_default().total_cmp(&b.floor.unwrap_or_default())) else {
+        return Vec::new();
+    };
+    let height = |panel: &Panel| Some((site.clear_height_at(panel.outline.bounds().centre())? * 1000.0).round() as i64);
+    let by_height = next.panels.iter().filter_map(|panel| Some((height(panel)?, panel))).into_group_map();
+    let most_first = by_height.into_iter().sorted_by_key(|(height, panels)| (std::cmp::Reverse(panels.len()), *height));
+    let mut parts = Vec::new();
+    for (millimetres, panels) in most_first.skip(1) {
+        let under = Region::union(panels.iter().map(|panel| Region::rectangle(panel.outline.bounds().grown(0.05))));
+        for region in under.intersection(site.usable()).without_holes_under(30.0).pieces() {
+            let name = PartName::Height(millimetres as f64 / 1000.0);
+            parts.push(DeckPart { surface: Surface::OtherHeight, bounds: region.bounds(), region, name });
+        }
+    }
     parts
 }
 

@@ -72,53 +72,61 @@ pub fn load_by_discharge(inspection: &Inspection, leg: Option<Leg>) -> BTreeMap<
 /// Booked + extra = placed + shut out + left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct LotTotal {
-pub booked: Option<usize>,
-/// How many belong aboard: those that were loaded, or else those that are booked. Of a lot that has sailed with
-/// no loaded figure, those that are placed.
-pub due: Option<usize>,
-pub placed: usize,
-pub has_sailed: bool,
+    pub booked: Option<usize>,
+    /// How many belong aboard: those that were loaded, or else those that are booked. Of a lot that has sailed with
+    /// no loaded figure, those that are placed.
+    pub due: Option<usize>,
+    pub placed: usize,
+    pub has_sailed: bool,
 }
 
 impl LotTotal {
-/// Due, but with no place yet.
-pub fn left(self) -> usize {
-self.due.map_or(0, |due| due.saturating_sub(self.placed))
+    /// Due, but with no place yet.
+    pub fn left(self) -> usize {
+        self.due.map_or(0, |due| due.saturating_sub(self.placed))
+    }
+
+    /// Those that are left, if a fill may place them.
+    pub fn waiting(self) -> usize {
+        if self.has_sailed { 0 } else { self.left() }
+    }
+
+    pub fn shut_out(self) -> usize {
+        self.booked.zip(self.due).map_or(0, |(booked, due)| booked.saturating_sub(due))
+    }
+
+    /// Placed, but not due.
+    pub fn surplus(self) -> usize {
+        self.due.map_or(0, |due| self.placed.saturating_sub(due))
+    }
+
+    /// Placed or to be placed, and not among the booked units that are due.
+    pub fn extra(self) -> usize {
+        self.placed + self.shut_out() + self.left() - self.booked.unwrap_or(0)
+    }
 }
 
-/// Those that are left, if a fill may place them.
-pub fn waiting(self) -> usize {
-if self.has_sailed { 0 } else { self.left() }
-}
-
-pub fn shut_out(self) -> usize {
-self.booked.zip(self.due).map_or(0, |(booked, due)| booked.saturating_sub(due))
-}
-
-/// Placed, but not due.
-pub fn surplus(self) -> usize {
-self.due.map_or(0, |due| self.placed.saturating_sub(due))
-}
-
-/// Placed or to be placed, and not among the booked units that are due.
-pub fn extra(self) -> usize {
-self.placed + self.shut_out() + self.left() - self.booked.unwrap_or(0)
-}
-}
-
-/// "102 booked units of 3 lots are not placed", unless all are.
+/// "102 booked units of 3 lots are not placed", and what else keeps the places from agreeing with the figures.
 pub fn unplaced_text(plan: &Plan) -> Option<String> {
-let left: Vec<_> = lot_totals(plan).iter().map(|total| total.left()).filter(|&left| left > 0).collect();
-let units: usize = left.iter().sum();
-let verb = if units == 1 { "is" } else { "are" };
-(units > 0).then(|| format!("{} of {} {verb} not placed", counted(units, "booked unit"), counted(left.len(), "lot")))
+    let totals = lot_totals(plan);
+    let say = |part: fn(&LotTotal) -> usize, noun: &str, what: &str| {
+        let (units, lots) = (totals.iter().map(part).sum(), totals.iter().filter(|total| part(total) > 0).count());
+        let verb = if units == 1 { "is" } else { "are" };
+        (units > 0).then(|| format!("{} of {} {verb} {what}", counted(units, noun), counted(lots, "lot")))
+    };
+    let parts = [
+        say(|total| total.left(), "booked unit", "not placed"),
+        say(|total| total.shut_out(), "unit", "shut out"),
+        say(|total| if total.has_sailed { total.surplus() } else { 0 }, "unit", "placed but not loaded; mend the stow"),
+    ];
+    parts.into_iter().flatten().reduce(|first, next| format!("{first}. {next}"))
 }
 
 pub fn lot_totals(plan: &Plan) -> PerLot<LotTotal> {
     let total = |(lot, placed): (&Lot, usize)| {
-let (booked, has_sailed) = (lot.count.map(|count| count as usize), plan.is_record(lot));
-let due = lot.loaded.map(|loaded| loaded as usize).or(if has_sailed { Some(placed) } else { booked });
-LotTotal { booked, due, placed, has_sailed }
-};
+        let (booked, has_sailed) = (lot.count.map(|count| count as usize), plan.is_record(lot));
+        let due = lot.loaded.map(|loaded| loaded as usize).or(if has_sailed { Some(placed) } else { booked });
+        LotTotal { booked, due, placed, has_sailed }
+    };
     plan.lots.iter().zip(plan.placed()).map(total).collect()
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use egui::{Context, Ui, ViewportCommand};
@@ -5,10 +6,11 @@ use egui::{Context, Ui, ViewportCommand};
 use super::background::Background;
 use super::canvas::Canvas;
 use super::dialogs::Dialog;
+use super::icons::Icons;
 use super::jobs::Jobs;
 use super::panels::Panels;
 use super::recovery::Recovery;
-use super::{Command, dialogs, keys, panels, picker, start, theme};
+use super::{Command, Pane, dialogs, keys, panels, picker, start, theme};
 use crate::editor::{Aids, Editor, Notice, Revision};
 use crate::format::Origin;
 use crate::import::bookings::ColumnChoices;
@@ -22,6 +24,7 @@ pub(super) struct Settings {
     pub recent: Vec<PathBuf>,
     pub aids: Aids,
     pub paper: Paper,
+    pub folded: BTreeSet<Pane>,
     /// The planner's corrections to the columns of booking lists, by the lists' headers, the latest first.
     pub columns: Vec<(Vec<String>, ColumnChoices)>,
 }
@@ -33,6 +36,8 @@ pub(super) struct OpenPlan {
     pub origin: Option<Origin>,
     /// `None` for recovered work, which no revision of is saved.
     pub saved: Option<Revision>,
+    /// As it was opened, or last saved.
+    pub as_saved: Plan,
 }
 
 pub struct App {
@@ -43,6 +48,7 @@ pub struct App {
     pub(super) document: Option<OpenPlan>,
     pub(super) canvas: Canvas,
     pub(super) panels: Panels,
+    pub(super) icons: Icons,
     pub(super) dialogs: Vec<dialogs::Open>,
     pub(super) jobs: Jobs,
     pub(super) background: Background,
@@ -56,6 +62,8 @@ pub struct App {
     pub(super) was_typing: bool,
     pub(super) had_popup: bool,
     pub(super) may_close: bool,
+/// Made with the window for its parent, so that it cannot fall behind that.
+pub(super) file_dialog: Option<rfd::AsyncFileDialog>,
     title: String,
 }
 
@@ -71,6 +79,7 @@ impl App {
             document: None,
             canvas: Canvas::new(ctx),
             panels: Panels::default(),
+            icons: Icons::new(ctx),
             dialogs: Vec::new(),
             recovery: Recovery::new(recovery_folder.clone(), &jobs),
             jobs,
@@ -80,7 +89,7 @@ impl App {
             notice: None,
             was_typing: false,
             had_popup: false,
-            may_close: false,
+            may_close: false,file_dialog: None,
             title: String::new(),
         };
         app.offer_abandoned_work(recovery_folder);
@@ -119,11 +128,16 @@ impl App {
     /// Replaces the open plan, without asking.
     pub fn show_plan(&mut self, editor: Editor, origin: Option<Origin>) {
         origin.iter().for_each(|origin| self.settings.remember(&origin.path));
-        self.document = Some(OpenPlan { id: editor.revision(), origin, saved: Some(editor.revision()) });
+        self.document = Some(OpenPlan {
+            id: editor.revision(),
+            origin,
+            saved: Some(editor.revision()),
+            as_saved: editor.plan().clone(),
+        });
         (self.editor, self.panels, self.notice) = (editor, Panels::default(), None);
         self.canvas.start_afresh();
-self.background = Background::default();
-self.jobs.stop_edits();
+        self.background = Background::default();
+        self.jobs.stop_edits();
         self.dialogs.retain(dialogs::Open::outlasts_plan);
     }
 
@@ -149,7 +163,7 @@ self.jobs.stop_edits();
     /// One frame.
     pub fn show(&mut self, ui: &mut Ui) {
         self.finish_jobs();
-        self.editor.aids = self.settings.aids;
+        self.editor.set_aids(self.settings.aids);
         keys::read(self);
         self.take_dropped_files();
 
@@ -211,7 +225,8 @@ impl eframe::App for App {
         self.guard_close();
     }
 
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+self.file_dialog.get_or_insert_with(|| rfd::AsyncFileDialog::new().set_parent(frame));
         self.show(ui);
     }
 

@@ -1,16 +1,18 @@
 //! Answers that take too long for a frame, worked out afresh whenever what they are about changes.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::App;
 use super::cached::{Cached, Same};
 use super::jobs::Task;
-use crate::check::way::{Route, Ways, blocked, calls_of, way_out};
+use super::revisions::Baseline;
+use crate::check::way::{Route, Ways, Work, blocked, calls_of, way_out};
 use crate::check::{Finding, Rule};
 use crate::editor::{Editor, Revision, Tool};
 use crate::fill::Access;
-use crate::model::{Leg, Lot, LotIndex, PerLot, Placement, PortIndex};
-use crate::summary::Score;
+use crate::model::{Leg, Lot, LotIndex, PerLot, Placement, Plan, PortIndex, UnitId};
+use crate::summary::{Comparison, Score};
 
 #[derive(Default)]
 pub(super) struct Background {
@@ -21,6 +23,14 @@ pub(super) struct Background {
     /// Of the plan as it was a moment ago, so that it does not flicker after an edit.
     pub score: Option<Score>,
     ways: Ways,
+    pub baseline: Option<Baseline>,
+    comparing: Cached<(Revision, Same<Plan>), Task<Arc<Comparison>>>,
+    /// With the baseline, as the plan was a moment ago.
+    pub comparison: Option<Arc<Comparison>>,
+    pub raisable: RefCell<Cached<(Revision, Same<Finding>), bool>>,
+    pub work: Cached<(Revision, PortIndex), Task<Vec<Work>>>,
+    /// The job that is on show, by its plan, its port and the jobs before it, and its way.
+    pub job: Cached<(Revision, PortIndex, usize), Option<Route>>,
     /// The port at which the planner has asked to see the way.
     pub chosen_port: Option<PortIndex>,
 }
@@ -33,13 +43,22 @@ struct RouteKey {
     port: Option<PortIndex>,
 }
 
-type AccessKey = (Revision, Same<PerLot<Lot>>, LotIndex);
+/// With the first unit in hand, if any, and the number of the others.
+type AccessKey = (Revision, Same<PerLot<Lot>>, LotIndex, Option<UnitId>, usize);
 
 impl Background {
     /// The selected unit's way to the quay, and the port at which it is driven.
     pub fn route(&self, editor: &Editor) -> Option<(Option<PortIndex>, &Route)> {
         let key = self.wanted_route(editor)?;
         Some((key.port, self.route.peek(&key)?.answer()?))
+    }
+
+    /// What the canvas draws: that, or the way of the job that is on show.
+    pub fn shown_route(&self, editor: &Editor) -> Option<&Route> {
+        match *editor.tool() {
+            Tool::Work { port, done } => self.job.peek(&(editor.revision(), port, done))?.as_ref(),
+            _ => self.route(editor).map(|(_, route)| route),
+        }
     }
 
     fn wanted_route(&self, editor: &Editor) -> Option<RouteKey> {
@@ -84,9 +103,20 @@ impl App {
         if let Some(score) = background.scoring.get(revision, start).answer() {
             background.score = Some(score.clone());
         }
-        if let Some(fill) = editor.needs_access() {
-            let (base, lot) = (fill.base.clone(), fill.lot);
-            let key = (revision, Same(base.plan().lots.clone()), lot);
+        match &background.baseline {
+            Some(Baseline { plan: old, .. }) => {
+                let start = || {
+                    let (old, new) = (old.clone(), editor.plan().clone());
+                    jobs.task("Comparing", move |_| Arc::new(Comparison::new(&old, &new)))
+                };
+                let answer = background.comparing.get((revision, Same(old.clone())), start).answer();
+                background.comparison = answer.cloned().or(background.comparison.take());
+            }
+            None => background.comparison = None,
+        }
+        if let Some((base, lot)) = editor.needs_access().map(|(base, lot)| (base.clone(), lot)) {
+            let in_hand = editor.carry().and(editor.selection().units.first()).map(|own| own.unit.id);
+            let key = (revision, Same(base.plan().lots.clone()), lot, in_hand, base.plan().unit_count());
             let start = || {
                 jobs.task("Working out the drive lanes", move |progress| {
                     Access::new(&base, lot, progress).ok().map(Arc::new)

@@ -45,7 +45,22 @@ pub enum Command {
     ShipTool,
     StowAll,
     StowHere,
-    RoomFor,
+    Enquiry,
+    Mend,
+    Replan,
+    Loaded,
+    CompareSaved,
+    CompareFile,
+    Issue,
+    PortPapers,
+    WorkOrder,
+    SplitTool,
+    SplitCount,
+    Swap,
+    Tidy,
+    RaisePanels,
+    Flowing,
+    Fold(Pane),
     Finish,
     Pillars,
     Holds,
@@ -71,6 +86,14 @@ pub enum Command {
     Totals,
     Palette,
     Keys,
+}
+
+/// One of those round the canvas.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub enum Pane {
+    Cargo,
+    Findings,
+    Details,
 }
 
 pub(super) struct Entry {
@@ -115,6 +138,7 @@ pub(super) const MENUS: &[Menu] = &[
             entries! {
                 ExportReport, "Export the overlap report…", CTRL + E;
                 ExportPlan, "Export the stow plan or unit list…", CTRL + P;
+                PortPapers, "Export a port's papers…", CTRL_SHIFT + P;
             },
             entries! {
                 Close, "Close the plan", CTRL + W;
@@ -160,6 +184,12 @@ pub(super) const MENUS: &[Menu] = &[
                 NextFinding, "Next finding", PLAIN + F8;
                 PreviousFinding, "Previous finding", SHIFT + F8;
                 PlayWay, "Play the way out", PLAIN + W;
+                WorkOrder, "Step through the order of work", PLAIN + O;
+            },
+            entries! {
+                Fold(Pane::Cargo), "Cargo pane", PLAIN + F2;
+                Fold(Pane::Findings), "Findings pane", PLAIN + F3;
+                Fold(Pane::Details), "Details pane", PLAIN + F4;
             },
             entries! {
                 Theme(ThemePreference::Light), "Light theme";
@@ -183,6 +213,13 @@ pub(super) const MENUS: &[Menu] = &[
             entries! {
                 Stability, "Stability and stores…";
                 Totals, "Totals…", CTRL + T;
+                Enquiry, "Answer an enquiry…", CTRL + U;
+            },
+            entries! {
+                Loaded, "Loaded figures and sailing…";
+                CompareSaved, "Compare with the last save…";
+                CompareFile, "Compare with another plan…";
+                Issue, "Issue the next revision…";
             },
         ],
     },
@@ -194,18 +231,24 @@ pub(super) const MENUS: &[Menu] = &[
                 PlaceTool, "Place", PLAIN + P;
                 FillTool, "Fill", PLAIN + F;
                 MeasureTool, "Measure", PLAIN + M;
+                SplitTool, "Split", PLAIN + K;
                 AreaTool, "Area", PLAIN + A;
                 PanelTool, "Panels", PLAIN + L;
             },
             entries! {
+                Flowing, "Blocks flow", PLAIN + B;
                 Snapping, "Snapping", PLAIN + S;
                 StopAtContact, "Stop at contact", PLAIN + C;
             },
             entries! {
                 StowAll, "Stow all…", CTRL + G;
                 StowHere, "Stow these here…", CTRL + H;
-                RoomFor, "How many more fit?…";
+                Mend, "Mend the stow", CTRL + R;
+                Replan, "Replan what has not sailed…";
+            },
+            entries! {
                 MoveClear, "Move clear", CTRL + M;
+                RaisePanels, "Raise the panels over it";
                 Waive, "Waive the finding…";
                 Lock, "Lock or unlock", CTRL + L;
             },
@@ -214,6 +257,11 @@ pub(super) const MENUS: &[Menu] = &[
     Menu {
         name: "Arrange",
         groups: &[
+            entries! {
+                Swap, "Swap two blocks", PLAIN + X;
+                SplitCount, "Split by a count…", SHIFT + K;
+                Tidy, "Tidy the deck", SHIFT + X;
+            },
             entries! {
                 Turn(90.0), "Turn left 90°", PLAIN + R;
                 Turn(-90.0), "Turn right 90°", SHIFT + R;
@@ -264,6 +312,8 @@ pub(super) const GESTURES: &[(&str, &str)] = &[
     ("Zoom", "Wheel or pinch"),
     ("Add to the selection", "Shift + click"),
     ("Select a block", "Double-click"),
+    ("Add a second block", "Shift + double-click"),
+    ("Take in or give up rows", "Drag a block's edge handle"),
     ("Select what a box encloses", "Drag rightward"),
     ("Select what a box touches", "Drag leftward"),
     ("Move along one axis", "Shift + drag"),

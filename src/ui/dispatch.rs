@@ -1,14 +1,14 @@
 //! When each command can be given, and what it does.
 
+use std::collections::BTreeSet;
+
 use egui::{Button, Response, Ui, ViewportCommand};
 use itertools::Itertools;
 
 use super::Command::*;
-use super::jobs::Kind;
 use super::picker::Request;
 use super::{App, Command, dialogs};
 use crate::editor::{Arrangement, Editor, Gesture, Notice, Tool};
-use crate::fill::move_clear;
 use crate::format;
 use crate::model::{Facet, Selector};
 use crate::wording::counted;
@@ -20,14 +20,20 @@ impl App {
         match command {
             New | Open | ImportDeck | Quit | Theme(_) | Palette | Keys => true,
             _ if self.document.is_none() => false,
-            BackOut | Save | FitShip | ZoomIn | ZoomOut | Snapping | StopAtContact => true,
+            BackOut | Save | FitShip | ZoomIn | ZoomOut | Snapping | StopAtContact | Flowing | Fold(_) => true,
             Turn(_) => selected > 0 || editor.carry().is_some() || matches!(editor.tool(), Tool::Place { .. }),
             Undo => editor.undo_name().is_some() || editor.gesture().is_dragging(),
             Finish | Delete if is_drawing => true,
             Finish => false,
             _ if editor.gesture().is_dragging() => false,
             Delete | Arrange(Arrangement::Mirror) if edits_ship => editor.ship_state().part.is_some(),
-            StowAll | StowHere => !self.jobs.any_edit(),
+            StowAll | StowHere | Mend | Replan => !self.jobs.any_edit(),
+            Tidy => editor.plan().unit_count() > 0 && !self.jobs.any_edit(),
+            Swap => selected > 1 && !self.jobs.any_edit(),
+            SplitCount => selected > 1,
+            RaisePanels => self.current_finding().is_some_and(|finding| self.can_raise_panels(finding)),
+            Loaded | PortPapers | WorkOrder => !editor.plan().ports.is_empty(),
+            CompareSaved => self.document.as_ref().is_some_and(|document| document.origin.is_some()),
             Redo => editor.redo_name().is_some(),
             Cut | Copy | Duplicate | Delete | SelectLot | SelectDeck | FitSelection | Arrange(_) | Repeat | Lock => {
                 selected > 0
@@ -50,8 +56,12 @@ impl App {
             | (ShipTool, Tool::Ship { .. })
             | (MeasureTool, Tool::Measure)
             | (AreaTool, Tool::Area)
+            | (SplitTool, Tool::Split)
+            | (WorkOrder, Tool::Work { .. })
             | (PanelTool, Tool::Panels { .. }) => true,
             (PlayWay, _) => self.canvas.playback.is_playing(),
+            (Flowing, _) => self.settings.aids.flowing,
+            (Fold(pane), _) => !self.settings.folded.contains(&pane),
             (Snapping, _) => self.settings.aids.snapping,
             (StopAtContact, _) => self.settings.aids.stop_at_contact,
             (Theme(theme), _) => self.ctx.options(|options| options.theme_preference == theme),
@@ -71,7 +81,7 @@ impl App {
             Save => self.save(Box::new(|_| {})),
             SaveAs => self.save_as(Box::new(|_| {})),
             ExportReport => self.ask(dialogs::Export::report()),
-            ExportPlan => self.ask(dialogs::Export::plan(self.editor.filter().leg)),
+            ExportPlan => self.ask(dialogs::Export::plan(self.editor.filter())),
             Close => self.close_plan(),
             Quit => self.quit(),
             Undo => editor.undo(),
@@ -91,7 +101,7 @@ impl App {
             SelectOffenders => editor.select(editor.offenders()),
             Find => self.ask(dialogs::Search::in_plan()),
             BackOut => editor.back_out(),
-            FitShip => self.canvas.camera.fit(editor.layout().bounds()),
+            FitShip => self.canvas.fit_ship(editor),
             FitSelection => self.frame_selection(),
             ZoomIn => self.canvas.camera.zoom_in_place(1.5),
             ZoomOut => self.canvas.camera.zoom_in_place(1.0 / 1.5),
@@ -111,7 +121,25 @@ impl App {
             Pillars => self.ask(dialogs::Pillars::new(&self.editor)),
             Holds => self.ask(dialogs::Holds::new(&self.editor.plan().ship)),
             StowAll => self.ask(dialogs::StowAll::default()),
-            RoomFor => self.ask(dialogs::RoomFor::new(self.lot_in_mind())),
+            Enquiry => self.ask(dialogs::Enquiry::new(self.editor.plan(), self.lot_in_mind())),
+            Mend => self.mend(),
+            Replan => self.ask(dialogs::StowAll::replanning()),
+            Loaded => self.ask(dialogs::Loaded::new(self.editor.plan())),
+            CompareSaved => self.compare_with_saved(),
+            CompareFile => self.read_other_plan("Compare with another plan", Self::compare_with),
+            Issue => self.issue(),
+            PortPapers => self.ask(dialogs::Export::papers(self.port_in_mind())),
+            WorkOrder if matches!(editor.tool(), Tool::Work { .. }) => editor.set_tool(Tool::Select),
+            WorkOrder => self.editor.set_tool(Tool::Work { port: self.port_in_mind(), done: 0 }),
+            SplitTool => editor.set_tool(Tool::Split),
+            SplitCount => self.ask(dialogs::SplitCount::default()),
+            Swap => self.swap_blocks(),
+            Tidy => self.tidy_deck(),
+            RaisePanels => {
+                self.current_finding().cloned().into_iter().for_each(|finding| self.editor.raise_panels(&finding))
+            }
+            Flowing => self.settings.aids.flowing ^= true,
+            Fold(pane) => self.settings.folded = &self.settings.folded ^ &BTreeSet::from([pane]),
             MeasureTool => editor.set_tool(Tool::Measure),
             AreaTool => editor.set_tool(Tool::Area),
             NewDirection => self.ask(dialogs::Directing::new(self.selected_cargo(), Vec::new())),
@@ -169,18 +197,6 @@ impl App {
         }
     }
 
-    fn move_clear(&mut self) {
-        let (offenders, started_at) = (self.editor.units_to_clear(), self.editor.revision());
-        if offenders.is_empty() {
-            return self.tell(Notice::Refused("No selected unit has a finding that a small move could mend.".into()));
-        }
-        let inspection = self.editor.committed().clone();
-        let work = move |progress: &_| move_clear(&inspection, &offenders, progress);
-        self.jobs.start("Moving clear", Kind::Edit(started_at), work, move |app, cleared| {
-            cleared.into_iter().for_each(|cleared| app.editor.accept_cleared(started_at, cleared));
-        });
-    }
-
     fn offer(&mut self, ui: &mut Ui, command: Command, button: Button) -> Response {
         let response = ui.add_enabled(self.can(command), button);
         if response.clicked() {
@@ -207,8 +223,13 @@ impl App {
     /// With a `label` shorter than the command's own, if that is wanted.
     pub(super) fn button(&mut self, ui: &mut Ui, command: Command, label: Option<&str>) {
         let entry = command.entry();
-        let button = Button::new(label.unwrap_or(entry.label)).selected(self.is_on(command));
-        self.offer(ui, command, button).on_hover_ui(|ui| {
+        let button = match self.icons.of(command) {
+            Some(icon) => {
+                Button::image_and_text(icon, label.unwrap_or(entry.label)).image_tint_follows_text_color(true)
+            }
+            None => Button::new(label.unwrap_or(entry.label)),
+        };
+        self.offer(ui, command, button.selected(self.is_on(command))).on_hover_ui(|ui| {
             ui.label(format!("{}   {}", entry.label, entry.key_text(ui.ctx())).trim());
         });
     }

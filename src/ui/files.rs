@@ -10,7 +10,7 @@ use super::jobs::Kind;
 use super::picker::{Request, name_of};
 use crate::editor::{Editor, Notice};
 use crate::format::{self, DiskError, Document, Origin, ReadError};
-use crate::model::{Ship, Plan};
+use crate::model::{Plan, Ship};
 
 type Then = Box<dyn FnOnce(&mut App) + Send>;
 
@@ -61,10 +61,10 @@ impl App {
 
     pub(super) fn close_plan(&mut self) {
         self.once_saved(Box::new(|app| {
-// A blank plan takes its place, which stops all work that was about the old one.
-app.show_plan(Editor::new(Plan::new(Ship::blank())), None);
-app.document = None;
-}));
+            // A blank plan takes its place, which stops all work that was about the old one.
+            app.show_plan(Editor::new(Plan::new(Ship::blank())), None);
+            app.document = None;
+        }));
     }
 
     pub(super) fn quit(&mut self) {
@@ -115,6 +115,7 @@ app.document = None;
         }
         let Some(id) = self.document_id() else { return };
         let (plan, revision, target) = (self.editor.plan().clone(), self.editor.revision(), path.clone());
+        let as_saved = plan.clone();
         let known = self.origin().cloned().filter(|origin| guarded && origin.path == path);
         let work = move |_: &_| {
             if known.is_some_and(|origin| origin.has_changed()) {
@@ -130,7 +131,7 @@ app.document = None;
             match result {
                 Ok(origin) => {
                     app.settings.remember(&origin.path);
-                    (document.origin, document.saved) = (Some(origin), Some(revision));
+                    (document.origin, document.saved, document.as_saved) = (Some(origin), Some(revision), as_saved);
                     app.tell(Notice::Done(format!("Saved {}", name_of(&path))));
                     waiting.into_iter().for_each(|save| save(app));
                     // An edit made during the save is not in it.

@@ -145,12 +145,12 @@ impl Jobs {
     }
 
     pub fn stop_edits(&mut self) {
-for job in self.running.extract_if(.., |job| matches!(job.kind, Kind::Edit(_))) {
-job.progress.cancel();
-}
-}
+        for job in self.running.extract_if(.., |job| matches!(job.kind, Kind::Edit(_))) {
+            job.progress.cancel();
+        }
+    }
 
-/// Some libraries cannot be interrupted, so a cancelled job is simply no longer waited for.
+    /// Some libraries cannot be interrupted, so a cancelled job is simply no longer waited for.
     pub fn cancel(&mut self, progress: &Arc<Progress>) {
         progress.cancel();
         self.running.retain(|job| !Arc::ptr_eq(&job.progress, progress));

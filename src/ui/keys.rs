@@ -38,7 +38,10 @@ fn press(app: &mut App, key: Key, modifiers: Modifiers) {
             app.request(command);
         }
         // With a control in focus, the arrows move the focus.
-        None if app.ctx.memory(|memory| memory.focused().is_none()) && !app.editor.gesture().is_dragging() => {
+        None if app.ctx.memory(|memory| memory.focused().is_none())
+            && !app.editor.gesture().is_dragging()
+            && !app.is_on(Command::WorkOrder) =>
+        {
             let arrows = [
                 (Key::ArrowRight, Point::X),
                 (Key::ArrowLeft, Point::NEG_X),

@@ -9,19 +9,22 @@ mod dialogs;
 mod dispatch;
 mod files;
 mod form;
+mod icons;
 mod imports;
 mod jobs;
 mod keys;
 mod panels;
 mod picker;
+mod rearranging;
 mod recovery;
+mod revisions;
 mod start;
 mod theme;
 
 use std::path::PathBuf;
 
 pub use app::App;
-pub use commands::Command;
+pub use commands::{Command, Pane};
 
 const NAME: &str = "deckplan";
 
@@ -35,15 +38,42 @@ pub fn run(file: Option<PathBuf>) -> eframe::Result {
         .with_icon(egui::IconData { rgba, width: icon.width() as u32, height: icon.height() as u32 })
         .with_inner_size([1440.0, 880.0])
         .with_min_inner_size([960.0, 600.0]);
-    let create = |context: &eframe::CreationContext| {
+    let file = &file;
+let create = |context: &eframe::CreationContext| {
         let data = eframe::storage_dir(NAME).unwrap_or_else(|| std::env::temp_dir().join(NAME));
         let mut app = App::new(&context.egui_ctx, data.join("recovery"));
         app.settings =
             context.storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY)).unwrap_or_default();
-        file.into_iter().for_each(|path| app.open(path));
+        file.iter().for_each(|path| app.open(path.clone()));
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
-    eframe::run_native(NAME, eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create))
+    let with = |renderer| {
+let options = eframe::NativeOptions { viewport: viewport.clone(), renderer, event_loop_builder: own_quit_key(), ..Default::default() };
+eframe::run_native(NAME, options, Box::new(create))
+};
+match with(eframe::Renderer::Glow) {
+#[cfg(windows)]
+Err(_) => with(eframe::Renderer::Wgpu),
+opened => opened,
+}
+}
+
+/// The menu that macOS gives a program takes Cmd+Q, and quits without asking about unsaved work.
+#[cfg(target_os = "macos")]
+fn own_quit_key() -> Option<eframe::EventLoopBuilderHook> {
+use winit::platform::macos::EventLoopBuilderExtMacOS;
+Some(Box::new(|builder| _ = builder.with_default_menu(false)))
+}
+
+#[cfg(not(target_os = "macos"))]
+fn own_quit_key() -> Option<eframe::EventLoopBuilderHook> {
+None
+}
+
+/// For when there is no console to say it on.
+pub fn show_failure(error: &eframe::Error) {
+let text = format!("The window could not be opened: {error}\n\nUpdating the graphics driver may help. The command line works without one.");
+rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title(NAME).set_description(text).show();
 }
 
 /// For the built-in pictures, which tests open.

@@ -72,7 +72,7 @@ impl App {
     }
 
     fn show_system_dialog(&self, request: &Request, folder: PathBuf) -> Receiver<Option<PathBuf>> {
-        let dialog = rfd::AsyncFileDialog::new().set_title(request.title).set_directory(folder);
+        let dialog = self.file_dialog.clone().unwrap_or_default().set_title(request.title).set_directory(folder);
         let dialog = dialog.add_filter(request.kind.0, &request.kind.1);
         // macOS wants the dialog made on this thread; only the wait is on another.
         let choice: Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = match &request.save_as {

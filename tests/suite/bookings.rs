@@ -188,7 +188,6 @@ fn what_is_not_read_or_not_said_is_named() {
             "2 rows with no quantity: a new lot is one unit, and a known one keeps its count.",
             "Columns not used: \"Planned\".",
             "Told from the figures: length in mm.",
-            
             "Unusual weight for the size: A.",
             "New lots lack: height (1 lot), load port, discharge port (1 lot), power type."
         ]

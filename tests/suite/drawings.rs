@@ -1,9 +1,9 @@
 use std::f64::consts::PI;
 
+use deckplan::geometry::Region;
 use deckplan::import::drawing::{Drawing, DrawingError, Outlines};
 use deckplan::model::{Deck, Ship};
 use deckplan::progress::Progress;
-use deckplan::geometry::Region;
 
 use crate::support::*;
 
@@ -98,7 +98,8 @@ fn loose_lines_close_past_doubles_and_branches_and_a_gap_is_measured() {
     let clutter = lines(&[(5.0, 0.0), (5.0, 4.0), (5.0, 9.0)]) + &lines(&outline[..3]);
     assert_eq!(areas("", &(lines(&outline) + &clutter)), [40.0]);
 
-    let drawing = dxf("", &(lines(&outline[..6]) + &lines(&[(0.0, 4.0), (0.0, 0.25)]) + "0 POINT 8 0 0 TEXT 40 2,5x 1 Deck"));
+    let drawing =
+        dxf("", &(lines(&outline[..6]) + &lines(&[(0.0, 4.0), (0.0, 0.25)]) + "0 POINT 8 0 0 TEXT 40 2,5x 1 Deck"));
     let open = outlines(&drawing, Some(1.0), &[]).unwrap();
     assert!(open.ship("") == Err(DrawingError::NoOutline) && open.remarks()[0].contains("0.25 m from the next"));
     let tracing = Drawing::read(&drawing).unwrap().trace(Some(1.0), &Progress::default()).unwrap();
@@ -116,48 +117,63 @@ const HULL: &str = "0 LWPOLYLINE 70 1 10 0 20 -10 10 100 20 -10 10 100 20 10 10 
 
 /// The area of each deck, and of its obstacles.
 fn sizes(drawing: &[u8]) -> Vec<(f64, f64)> {
-let decks = ship(drawing, Some(1.0), &[]).unwrap().decks;
-let taken = |deck: &Deck| Region::union(deck.obstacles.iter().map(|own| own.outline.region())).area();
-decks.iter().map(|deck| (deck.outline.area().round(), (taken(deck) * 100.0).round() / 100.0)).collect()
+    let decks = ship(drawing, Some(1.0), &[]).unwrap().decks;
+    let taken = |deck: &Deck| Region::union(deck.obstacles.iter().map(|own| own.outline.region())).area();
+    decks.iter().map(|deck| (deck.outline.area().round(), (taken(deck) * 100.0).round() / 100.0)).collect()
 }
 
 #[test]
 fn what_the_draughtsman_sees_is_what_is_read() {
-let casing = lines(&[(20.0, 10.0), (20.0, 4.0), (40.0, 4.0), (40.0, 10.0)]);
-let crossed = [[(-0.3, -10.0), (100.2, -10.0)], [(100.0, -10.4), (100.0, 10.1)], [(100.3, 10.0), (-0.2, 10.0)], [(0.0, 10.2), (0.0, -10.2)]];
-let crossed: String = crossed.iter().map(|line| lines(line)).collect();
-for (entities, size) in [
-(format!("{HULL} {casing}"), (2000.0, 120.0)),
-(format!("{crossed} {casing}"), (2000.0, 120.0)),
-(format!("{HULL} 0 LWPOLYLINE 70 1 10 0.3 20 -9.7 10 99.7 20 -9.7 10 99.7 20 9.7 10 0.3 20 9.7"), (1928.0, 0.0)),
-(format!("{HULL} 0 LWPOLYLINE 70 1 10 20 20 9.5 10 21 20 9.5 10 21 20 11.5 10 20 20 11.5"), (2000.0, 2.0)),
-(format!("{HULL} 0 LWPOLYLINE 70 1 43 0.4 10 19.8 20 0 42 1 10 20.2 20 0 42 1"), (2000.0, 0.5)),
-(format!("{HULL} 0 SOLID 10 5 20 0 11 6 21 0 12 5 22 1 13 6 23 1"), (2000.0, 1.0)),
-(format!("{HULL} 0 HATCH 10 0 20 0 91 1 92 1 93 1 72 2 10 9 20 0 40 1 50 0 51 360 73 1 97 0 75 0"), (2000.0, (PI * 100.0).round() / 100.0)),
-(format!("{HULL} 0 CIRCLE 60 1 10 9 20 0 40 1"), (2000.0, 0.0)),
-] {
-assert_eq!(sizes(&dxf("", &entities)), [size], "{entities}");
-}
+    let casing = lines(&[(20.0, 10.0), (20.0, 4.0), (40.0, 4.0), (40.0, 10.0)]);
+    let crossed = [
+        [(-0.3, -10.0), (100.2, -10.0)],
+        [(100.0, -10.4), (100.0, 10.1)],
+        [(100.3, 10.0), (-0.2, 10.0)],
+        [(0.0, 10.2), (0.0, -10.2)],
+    ];
+    let crossed: String = crossed.iter().map(|line| lines(line)).collect();
+    for (entities, size) in [
+        (format!("{HULL} {casing}"), (2000.0, 120.0)),
+        (format!("{crossed} {casing}"), (2000.0, 120.0)),
+        (
+            format!("{HULL} 0 LWPOLYLINE 70 1 10 0.3 20 -9.7 10 99.7 20 -9.7 10 99.7 20 9.7 10 0.3 20 9.7"),
+            (1928.0, 0.0),
+        ),
+        (format!("{HULL} 0 LWPOLYLINE 70 1 10 20 20 9.5 10 21 20 9.5 10 21 20 11.5 10 20 20 11.5"), (2000.0, 2.0)),
+        (format!("{HULL} 0 LWPOLYLINE 70 1 43 0.4 10 19.8 20 0 42 1 10 20.2 20 0 42 1"), (2000.0, 0.5)),
+        (format!("{HULL} 0 SOLID 10 5 20 0 11 6 21 0 12 5 22 1 13 6 23 1"), (2000.0, 1.0)),
+        (
+            format!("{HULL} 0 HATCH 10 0 20 0 91 1 92 1 93 1 72 2 10 9 20 0 40 1 50 0 51 360 73 1 97 0 75 0"),
+            (2000.0, (PI * 100.0).round() / 100.0),
+        ),
+        (format!("{HULL} 0 CIRCLE 60 1 10 9 20 0 40 1"), (2000.0, 0.0)),
+    ] {
+        assert_eq!(sizes(&dxf("", &entities)), [size], "{entities}");
+    }
 }
 
 #[test]
 fn frozen_layers_and_clipped_blocks_are_left_out_and_named() {
-let identity = "40 1 40 0 40 0 40 0 40 0 40 1 40 0 40 0 40 0 40 0 40 1 40 0 ";
-let before = format!(
-"0 BLOCK 2 A 0 SOLID 10 5 20 0 11 7 21 0 12 5 22 1 13 7 23 1 0 CIRCLE 10 50 20 0 40 1 0 ENDBLK 0 BLOCK 2 X 70 4 1 pillars.dwg 0 ENDBLK \
+    let identity = "40 1 40 0 40 0 40 0 40 0 40 1 40 0 40 0 40 0 40 0 40 1 40 0 ";
+    let before = format!(
+        "0 BLOCK 2 A 0 SOLID 10 5 20 0 11 7 21 0 12 5 22 1 13 7 23 1 0 CIRCLE 10 50 20 0 40 1 0 ENDBLK 0 BLOCK 2 X 70 4 1 pillars.dwg 0 ENDBLK \
 0 ENDSEC 0 SECTION 2 TABLES 0 LAYER 2 OLD 70 1 0 ENDSEC 0 SECTION 2 OBJECTS 0 DICTIONARY 5 D1 330 A1 \
 0 DICTIONARY 5 D2 330 D1 0 SPATIAL_FILTER 330 D2 10 0 20 -5 10 6 20 5 71 1 {identity} {identity}"
-);
-let drawing = dxf(&before, &format!("{HULL} 0 CIRCLE 8 OLD 10 50 20 0 40 90 0 INSERT 5 A1 2 A 0 INSERT 2 X"));
-assert_eq!(sizes(&drawing), [(2000.0, 1.0)]);
-let named = Drawing::read(&drawing).unwrap().trace(Some(1.0), &Progress::default()).unwrap().passed_over_text().unwrap();
-assert!(["pillars.dwg", "1 clipped away", "layer OLD"].iter().all(|text| named.contains(text)), "{named}");
+    );
+    let drawing = dxf(&before, &format!("{HULL} 0 CIRCLE 8 OLD 10 50 20 0 40 90 0 INSERT 5 A1 2 A 0 INSERT 2 X"));
+    assert_eq!(sizes(&drawing), [(2000.0, 1.0)]);
+    let named =
+        Drawing::read(&drawing).unwrap().trace(Some(1.0), &Progress::default()).unwrap().passed_over_text().unwrap();
+    assert!(["pillars.dwg", "1 clipped away", "layer OLD"].iter().all(|text| named.contains(text)), "{named}");
 }
 
 #[test]
 fn what_cannot_be_a_deck_is_asked_about() {
-let open = lines(&[(0.0, -10.0), (100.0, -10.0), (100.0, 10.0), (0.0, 10.0), (0.0, -9.95)]) + "0 CIRCLE 10 9 20 0 40 0.3";
-assert!(matches!(ship(&dxf("", &open), Some(1.0), &[]), Err(DrawingError::OpenHull { gap, .. }) if (gap - 0.05).abs() < 1e-9));
-let says_millimetres = dxf("0 ENDSEC 0 SECTION 2 HEADER 9 $INSUNITS 70 4", HULL);
-assert!(matches!(ship(&says_millimetres, None, &[]), Err(DrawingError::OddSize(_))));
+    let open =
+        lines(&[(0.0, -10.0), (100.0, -10.0), (100.0, 10.0), (0.0, 10.0), (0.0, -9.95)]) + "0 CIRCLE 10 9 20 0 40 0.3";
+    assert!(
+        matches!(ship(&dxf("", &open), Some(1.0), &[]), Err(DrawingError::OpenHull { gap, .. }) if (gap - 0.05).abs() < 1e-9)
+    );
+    let says_millimetres = dxf("0 ENDSEC 0 SECTION 2 HEADER 9 $INSUNITS 70 4", HULL);
+    assert!(matches!(ship(&says_millimetres, None, &[]), Err(DrawingError::OddSize(_))));
 }

@@ -11,7 +11,7 @@ use crate::support::*;
 
 fn editor(poses: &[(f64, f64, f64)], snapping: bool, stop_at_contact: bool) -> Editor {
     let mut editor = Editor::new(barge(poses));
-    editor.aids = Aids { snapping, stop_at_contact };
+    editor.aids = Aids { flowing: false, snapping, stop_at_contact };
     editor
 }
 

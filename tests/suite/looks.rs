@@ -3,7 +3,7 @@
 
 use deckplan::format::read_plan;
 use deckplan::model::{Leg, Plan};
-use deckplan::report::{Paper, Sheet};
+use deckplan::report::{View, Paper, Sheet};
 use egui::{Key, Modifiers};
 use egui_kittest::{SnapshotOptions, SnapshotResults, try_image_snapshot_options};
 
@@ -46,10 +46,10 @@ fn the_sheets() {
         results.add(try_image_snapshot_options(&image, name, &options()));
     };
     let plan = checked(voyage());
-    let stow_plan = plan.stow_sheets(None, Paper::A4);
+    let stow_plan = plan.stow_sheets(&View::of(None), Paper::A4);
     picture(&stow_plan[0], "sheet-overview");
     picture(&stow_plan[2], "sheet-deck");
-    picture(&plan.stow_sheets(Some(Leg(1)), Paper::A4)[0], "sheet-departure");
+    picture(&plan.stow_sheets(&View::of(Some(Leg(1))), Paper::A4)[0], "sheet-departure");
     let report = plan.report_sheets(Paper::A4);
     picture(&report[0], "sheet-findings");
     picture(&report[report.len() - 1], "sheet-marked-deck");

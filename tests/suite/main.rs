@@ -1,5 +1,6 @@
 //! All tests of behaviour, in one program so that it is linked once.
 
+mod blocks;
 mod bookings;
 mod command_line;
 mod day;
@@ -11,6 +12,7 @@ mod gestures;
 mod lists;
 mod looks;
 mod mutations;
+mod papers;
 mod reports;
 mod routes;
 mod rules;
@@ -18,5 +20,6 @@ mod ship_editor;
 mod stability;
 mod stow_all;
 mod support;
+mod voyage;
 mod walk;
 mod window;

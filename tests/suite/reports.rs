@@ -6,14 +6,14 @@ use deckplan::format::{read_plan, samples};
 use deckplan::geometry::{Bounds, Pose};
 use deckplan::model::{Deck, Leg, Lot, Placement, Plan, Port};
 use deckplan::progress::Progress;
-use deckplan::report::{Checked, ExportFormat, Paper, ReportFormat};
+use deckplan::report::{View, Checked, ExportFormat, Paper, ReportFormat};
 use resvg::usvg;
 
 use crate::support::driver::Driver;
 use crate::support::*;
 
 fn export(plan: &Checked, format: ExportFormat, leg: Option<Leg>) -> Vec<u8> {
-    plan.export(format, leg, Paper::A3, &Progress::default()).unwrap().bytes
+    plan.export(format, &View::of(leg), Paper::A3, &Progress::default()).unwrap().bytes
 }
 
 fn report(plan: &Checked, format: ReportFormat) -> Vec<u8> {
@@ -137,7 +137,7 @@ fn users_text_stays_text() {
 fn a_letter_that_no_font_has_is_reported() {
     let plan = checked(Plan { name: Some("Voyage \u{10FF00}".into()), ..barge(&[]) });
     assert!(
-        plan.export(ExportFormat::Pdf, None, Paper::Letter, &Progress::default())
+        plan.export(ExportFormat::Pdf, &View::of(None), Paper::Letter, &Progress::default())
             .unwrap()
             .warning
             .unwrap()
@@ -213,7 +213,7 @@ fn cars_booked_a_line_each_print_as_they_do_booked_as_one_lot() {
         plan.add_copies((0..400).map(|unit| Placement::new(DeckIndex(0), LotIndex(unit % lots), pose(unit))));
         let plan = checked(plan);
         assert!(text(export(&plan, ExportFormat::Svg, None)).contains(">400 Hatchback 520.0"));
-        (plan.stow_sheets(None, Paper::A4).len(), plan.report_sheets(Paper::A4).len())
+        (plan.stow_sheets(&View::of(None), Paper::A4).len(), plan.report_sheets(Paper::A4).len())
     };
     assert_eq!([printed(400), printed(200)], [printed(1); 2]);
 }

@@ -36,7 +36,7 @@ fn one_of_each_gives_the_findings_that_geos_gives() {
         "deck_load [12]  ",
     ];
     assert_eq!(verdict.open().map(row).collect::<Vec<_>>(), expected);
-    assert_eq!(verdict.unchecked_rules().collect::<Vec<_>>(), [AxleLoad, Blocked, Stability]);
+    assert_eq!(verdict.unchecked_rules().collect::<Vec<_>>(), [AxleLoad, Blocked, Rule::Stability]);
 }
 
 fn star(rng: &mut Rng, x: f64, y: f64, radius: f64) -> Ring {

@@ -2,7 +2,7 @@
 
 use deckplan::check::{Inspection, Verdict};
 use deckplan::editor::*;
-use deckplan::fill::{FillOptions, move_clear};
+use deckplan::fill::{tidy, swap, FillOptions, move_clear};
 use deckplan::format::plan_text;
 use deckplan::geometry::point;
 use deckplan::model::{PartKind, Plan};
@@ -30,7 +30,7 @@ fn step(editor: &mut Editor, rng: &mut Rng) {
         Arrangement::Align(Edge::Aft),
         Arrangement::ToDeck(DeckIndex(deck)),
     ];
-    match rng.u8(..34) {
+    match rng.u8(..41) {
         _ if units.len() > MOST_UNITS => {
             _ = editor.change("Thin out", |plan| {
                 plan.remove(&units.iter().step_by(2).map(|placement| placement.unit.id).collect())
@@ -50,7 +50,7 @@ fn step(editor: &mut Editor, rng: &mut Rng) {
         22 => editor.select_where(|placement| placement.unit.id.0 % 3 == 0),
         23 => editor.start_placing(lot),
         24 | 25 => editor.set_tool(Tool::Select),
-        26 => editor.aids = Aids { snapping: rng.bool(), stop_at_contact: rng.bool() },
+        26 => editor.aids = Aids { flowing: rng.bool(), snapping: rng.bool(), stop_at_contact: rng.bool() },
         27 => editor.copy().into_iter().for_each(|cargo| editor.paste(cargo)),
         28 => editor.toggle_lock(),
         29 => _ = editor.change("Gaps", |plan| plan.clearances.cargo.left = between(rng, 0.0, 0.6)),
@@ -72,12 +72,28 @@ fn step(editor: &mut Editor, rng: &mut Rng) {
             let others = [
                 Tool::Fill { lot: lot.into(), settings },
                 Tool::Panels { position: None },
-                Tool::Measure,
+                Tool::Measure,Tool::Split,Tool::Area,
                 Tool::Ship { draws: Some(Drawn::Part(PartKind::Obstacle)) },
             ];
-            editor.set_tool(others[rng.usize(..4)].clone());
+            editor.set_tool(others[rng.usize(..6)].clone());
         }
-        _ => editor.double_click(pointer),
+        33 => editor.split_off(rng.usize(1..3)),
+34 if !editor.gesture().is_dragging() => {
+let tidied = tidy(editor.committed(), DeckIndex(deck), &Progress::default()).unwrap();
+editor.accept_rearranged("Tidy", editor.revision(), tidied);
+}
+35 => {
+let swapped = editor.selected_blocks().try_into().ok().and_then(|blocks| swap(editor.committed(), blocks, &Progress::default()).unwrap());
+swapped.into_iter().for_each(|plan| editor.accept_rearranged("Swap", editor.revision(), plan));
+}
+36 => {
+for (at, _) in editor.edge_handles(pointer.pixel).into_iter().skip(rng.usize(..4)).take(1) {
+editor.press(Pointer { at, ..pointer });
+}
+}
+37 => editor.select_alike(|placement| placement.unit.lot),
+38 => _ = editor.change("Issue", Plan::issue),
+_ => editor.double_click(pointer),
     }
 }
 

@@ -25,9 +25,9 @@ impl Judge for Overbooked {
     fn judge_plan(&self, inspection: &Inspection, placed: &PerLot<usize>) -> Vec<Finding> {
         let plan = inspection.plan();
         let booked = |lot: LotIndex| {
-let own = &plan.lots[lot];
-own.due().filter(|_| !plan.is_record(own)).map_or(usize::MAX, |count| count as usize)
-};
+            let own = &plan.lots[lot];
+            own.due().filter(|_| !plan.is_record(own)).map_or(usize::MAX, |count| count as usize)
+        };
         let over = placed.keys().filter(|&lot| placed[lot] > booked(lot));
         let mut units: BTreeMap<LotIndex, Vec<UnitId>> = over.map(|lot| (lot, Vec::new())).collect();
         if !units.is_empty() {
@@ -54,6 +54,6 @@ own.due().filter(|_| !plan.is_record(own)).map_or(usize::MAX, |count| count as u
     fn details(&self, finding: &Finding, plan: &Plan) -> String {
         let Figures::Limit { actual, limit } = finding.figures else { return finding.figures.details() };
         let due = if finding.lot.is_some_and(|lot| plan.lots[lot].loaded.is_some()) { "loaded" } else { "booked" };
-format!("{} placed, {} {due}", thousands(actual as usize), thousands(limit as usize))
+        format!("{} placed, {} {due}", thousands(actual as usize), thousands(limit as usize))
     }
 }

@@ -12,6 +12,7 @@ use super::gate::{Facing, Gate};
 use super::guide::Tolls;
 use super::roadmap::Effort;
 use super::track::Track;
+use super::vehicle::Vehicle;
 use crate::check::Inspection;
 use crate::model::{DeckIndex, LotIndex, PerDeck, Plan, PortIndex, Unit, UnitSet};
 
@@ -71,6 +72,8 @@ pub struct Call<'a> {
     /// `None` is the empty ship.
     port: Option<PortIndex>,
     shifted: UnitSet,
+    /// Units that stand too, though they move at this port.
+    waiting: UnitSet,
     standing: PerDeck<OnceLock<Standing>>,
     /// Tracks that were found at these tolls are of no use to other calls.
     tolls: Option<(&'a PerDeck<Tolls>, Tracks)>,
@@ -102,7 +105,15 @@ impl Ways {
     /// The ship at a port, or with `None`, empty.
     pub fn at<'a>(&self, inspection: &'a Inspection, port: Option<PortIndex>) -> Call<'a> {
         let standing = inspection.decks().map(|_| OnceLock::new()).collect();
-        Call { inspection, survey: self.survey(inspection), port, shifted: UnitSet::default(), standing, tolls: None }
+        Call {
+            inspection,
+            survey: self.survey(inspection),
+            port,
+            shifted: UnitSet::default(),
+            waiting: UnitSet::default(),
+            standing,
+            tolls: None,
+        }
     }
 
     pub(super) fn forget_unused(&self, inspection: &Inspection) {
@@ -119,6 +130,24 @@ impl<'a> Call<'a> {
     /// With some units taken out of the way.
     pub fn without(self, shifted: UnitSet) -> Self {
         Self { shifted, ..self }
+    }
+
+    /// With some of the units that move at this port still standing.
+    pub fn among(self, waiting: UnitSet) -> Self {
+        Self { waiting, ..self }
+    }
+
+    /// How far each unit can drive straight astern and ahead, the first negative.
+    pub(super) fn straight_runs(&self, deck: DeckIndex, units: &[Unit]) -> Vec<(f64, f64)> {
+        let crossing = self.crossing(deck);
+        units
+            .iter()
+            .map(|unit| crossing.straight_run(self.class(unit.lot), ATTEMPTS[0], unit).unwrap_or_default())
+            .collect()
+    }
+
+    pub(super) fn vehicle(&self, lot: LotIndex) -> &Vehicle {
+        &self.survey.fleet.own[lot]
     }
 
     /// Its ways keep off ground that has a toll, where they can.
@@ -154,6 +183,7 @@ impl<'a> Call<'a> {
     pub(super) fn stands(&self, unit: &Unit) -> bool {
         self.port.is_some_and(|port| self.inspection.profiles()[unit.lot].legs.stay_through(port))
             && !self.shifted.contains(&unit.id)
+            || self.waiting.contains(&unit.id)
     }
 
     fn class(&self, lot: LotIndex) -> &Class {

@@ -161,6 +161,11 @@ impl Crossing<'_> {
         Roadmap::new(floor, &self.fleet.covers[key.vehicle], goals, key.effort, tolls)
     }
 
+    pub fn straight_run(self, class: &Class, attempt: Attempt, unit: &Unit) -> Option<(f64, f64)> {
+        let own = &self.fleet.own[unit.lot];
+        self.floor(self.key(class, attempt, &[]).floor, class).run(own, own.axle_at(unit.pose), &[])
+    }
+
     /// For a vehicle that comes on to this deck through the gate `from`.
     pub fn cross(self, class: &Class, attempt: Attempt, from: Gate, to: Gate) -> Arc<Track> {
         let key = self.key(class, attempt, &[to]);

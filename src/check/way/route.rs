@@ -64,6 +64,11 @@ impl Way {
         self.stages[0].track.into.map(|(door, _)| door)
     }
 
+    /// Its poses, for a way that was found with nothing left out.
+    pub fn poses(&self, inspection: &Inspection) -> Route {
+        self.route(inspection, &[])
+    }
+
     /// The decks that it crosses after its own.
     pub fn decks_crossed(&self) -> impl Iterator<Item = DeckIndex> {
         self.stages[1..].iter().map(|stage| stage.deck)

@@ -66,7 +66,7 @@ impl Consignment {
             centre_height: units.iter().filter_map(|&lot| plan.lots[lot].centre_height()).sum::<f64>()
                 / units.len() as f64,
             is_car: with_stand_ins.lots[lot].is_car(),
-            is_open_ended: with_stand_ins.lots[lot].count.is_none(),
+            is_open_ended: with_stand_ins.lots[lot].due().is_none(),
             ports: port_set(slot.legs.ports(plan.ports.len())),
             stays_through: port_set(plan.ports.keys().filter(|&port| slot.legs.stay_through(port))),
             units,
@@ -108,12 +108,12 @@ pub(super) fn consignments(inspection: &Inspection, options: &StowOptions) -> (V
     let deck_area: f64 = inspection.decks().map(|deck| deck.site().usable().area()).sum();
     let waiting = |lot: LotIndex| {
         let most = Limit::UNITS.most.min((2.0 * deck_area / inspection.profiles()[lot].slot_area) as usize + 1);
-        if totals[lot].booked.is_none() && !options.lots.is_empty() { most } else { totals[lot].left().min(most) }
+        if totals[lot].due.is_none() && !options.lots.is_empty() { most } else { totals[lot].waiting().min(most) }
     };
     let kind = |&(lot, count): &(LotIndex, usize)| {
         let (own, profile) = (&plan.lots[lot], &inspection.profiles()[lot]);
         let shares = count < SMALL_LOT
-            && own.count.is_some()
+            && own.due().is_some()
             && own.footprint.is_none()
             && profile.clearances == plan.clearances_at(own.weight);
         let size = match own.is_car() {

@@ -76,7 +76,7 @@ pub(super) fn in_the_way<'a>(
     given.find(|&index| decks.iter().any(|&deck| takes_a_place(index, deck))).map(|index| &directions[index])
 }
 
-/// The plan with the chosen lots' units back on the quay, but for those that are locked, or wholly in the chosen places.
+/// The plan with the chosen lots' units back on the quay, but for those that are fixed, or wholly in the chosen places.
 pub fn without_strays(start: &Inspection, options: &StowOptions) -> Inspection {
     let mut plan = start.plan().clone();
     let only = Direction { only: options.places.clone(), ..Direction::default() };
@@ -84,7 +84,7 @@ pub fn without_strays(start: &Inspection, options: &StowOptions) -> Inspection {
     let mut strays = UnitSet::default();
     for deck in start.decks() {
         let elsewhere = Closure::new(&plan.ship, deck.own(), &only);
-        let chosen = deck.units.iter().filter(|unit| !unit.locked && lots.contains(&unit.lot));
+        let chosen = deck.units.iter().filter(|unit| !deck.is_fixed(unit) && lots.contains(&unit.lot));
         strays.extend(chosen.filter(|unit| elsewhere.is_entered_by(&start.body(unit).footprint())).map(|unit| unit.id));
     }
     plan.remove(&strays);

@@ -92,12 +92,15 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn stow(&self, stower: &mut Stower) -> Result<(), Cancelled> {
-        let (mut cars, mut heavy): (Vec<_>, Vec<_>) = self.all.iter().cloned().partition(|cargo| cargo.is_car);
+        let mut all = self.all.clone();
+        sweep_up::join_own_blocks(stower, &mut all, &self.decks, self.progress)?;
+        all.retain(|cargo| !cargo.units.is_empty());
+        let (mut cars, mut heavy): (Vec<_>, Vec<_>) = all.iter().cloned().partition(|cargo| cargo.is_car);
         // A lot with no count takes only what the booked ones leave.
         cars.retain(|cargo| !cargo.is_open_ended);
         heavy.retain(|cargo| !cargo.is_open_ended || cars.is_empty());
         if self.is_a_trailer_voyage(&heavy, &cars) {
-            self.allot(stower, &self.all.iter().filter(|cargo| !cargo.is_open_ended).cloned().collect_vec())?;
+            self.allot(stower, &all.into_iter().filter(|cargo| !cargo.is_open_ended).collect_vec())?;
         } else {
             self.stow_heavy_then_cars(stower, &heavy, &cars)?;
         }
@@ -250,7 +253,7 @@ impl Job<'_> {
         let mut left = Vec::new();
         for cargo in &self.all {
             let is_short = |&lot: &LotIndex| {
-                totals[lot].left() > 0 || totals[lot].booked.is_none() && totals[lot].placed == before[lot]
+                totals[lot].left() > 0 || totals[lot].due.is_none() && totals[lot].placed == before[lot]
             };
             let lots = cargo.units.iter().copied().dedup().filter(is_short).collect_vec();
             let has_places = totals[cargo.units[0]].placed > before[cargo.units[0]];
@@ -284,7 +287,7 @@ impl Job<'_> {
         };
         let panels_stowed =
             panels(&plan).into_iter().zip(panels(self.start)).filter(|&(now, before)| now && !before).count();
-        Stowage { left: self.left_behind(stower, &plan, too_high), plan, placed, panels_stowed }
+        Stowage { taken_off: 0, moved: 0, left: self.left_behind(stower, &plan, too_high), plan, placed, panels_stowed }
     }
 }
 

@@ -27,7 +27,7 @@ pub use job::stow_all;
 
 use super::NoRoom;
 use crate::model::{LotIndex, Place, Plan};
-use crate::wording::counted;
+use crate::wording::{counted, thousands};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct StowOptions {
@@ -53,6 +53,9 @@ pub struct Stowage {
     pub plan: Plan,
     pub placed: usize,
     pub panels_stowed: usize,
+    /// By a revision: units that are no longer aboard, and those that have another place.
+    pub taken_off: usize,
+    pub moved: usize,
     pub left: Vec<LeftBehind>,
 }
 
@@ -72,6 +75,13 @@ impl Stowage {
     pub fn summary(&self) -> String {
         let panels = (self.panels_stowed > 0).then(|| format!(" and stowed {}", counted(self.panels_stowed, "panel")));
         let left = (self.units_left() > 0).then(|| format!("; {} did not fit", counted(self.units_left(), "unit")));
-        format!("Placed {}{}{}.", counted(self.placed, "unit"), panels.unwrap_or_default(), left.unwrap_or_default())
+        let changes = [("took off", self.taken_off), ("moved", self.moved)].into_iter().filter(|&(_, units)| units > 0);
+        let changes: String = changes.map(|(verb, units)| format!(", {verb} {}", thousands(units))).collect();
+        format!(
+            "Placed {}{changes}{}{}.",
+            counted(self.placed, "unit"),
+            panels.unwrap_or_default(),
+            left.unwrap_or_default()
+        )
     }
 }

@@ -2,18 +2,54 @@
 
 use itertools::Itertools;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::consignment::Consignment;
 use super::ground::ramps_to_quay;
 use super::stower::Stower;
+use crate::fill::flow::{faces_aft, grown_from};
 use crate::fill::{End, FillOptions};
-use crate::geometry::Pose;
+use crate::geometry::{Bounds, Pose, Region};
 use crate::model::DeckIndex;
 use crate::progress::{Cancelled, Progress};
 
 /// The decks are looked over no more often than this, so that an overbooked ship takes no longer than a full one.
 const MOST_LOOKS: usize = 150;
 const MOST_BLOCKS: usize = 30;
+
+/// Adds waiting units to the blocks that their own lots have, as far as there is room next to them.
+pub(super) fn join_own_blocks(
+    stower: &mut Stower,
+    cargo: &mut [Consignment],
+    decks: &[DeckIndex],
+    progress: &Progress,
+) -> Result<(), Cancelled> {
+    let mut joined = 0;
+    for (own, &deck) in itertools::iproduct!(0..cargo.len(), decks) {
+        progress.go_on()?;
+        let (own, view) = (&mut cargo[own], stower.inspection.deck(deck));
+        let lots: FxHashSet<_> = own.units.iter().collect();
+        let kin = view.units.iter().filter(|unit| lots.contains(&unit.lot)).map(|unit| unit.pose).collect_vec();
+        if kin.is_empty() || own.is_open_ended || joined == MOST_BLOCKS {
+            continue;
+        }
+        let (wanted, faces_aft) = (own.units.len(), faces_aft(kin.iter().copied()));
+        let start = if faces_aft { End::Forward } else { End::Aft };
+        let near = Bounds::of(kin.iter().map(|pose| pose.at)).grown(15.0 + own.area() / 10.0);
+        let places = stower.room(own, deck).within(Region::rectangle(near)).fill(FillOptions {
+            faces_aft,
+            start,
+            ..FillOptions::default()
+        });
+        let next_to_kin = |places: Vec<Pose>, most: usize| grown_from(&kin, places, &own.slot, most);
+        let places = next_to_kin(stower.reachable(own, deck, &next_to_kin(places, 2 * wanted + 12)), wanted);
+        if !places.is_empty() {
+            stower.place(own, deck, places, &[]);
+            joined += 1;
+        }
+    }
+    Ok(())
+}
 
 pub(super) fn sweep_up(
     stower: &mut Stower,

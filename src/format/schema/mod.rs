@@ -70,8 +70,8 @@ pub struct Plan<'a> {
     pub ship: Ship,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ports: Vec<Port>,
-#[serde(default, skip_serializing_if = "absent")]
-pub sailed: Option<String>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub sailed: Option<String>,
     #[serde(default)]
     pub clearances: Clearances,
     #[serde(default, deserialize_with = "lists::lots")]
@@ -144,8 +144,8 @@ pub struct Lot {
     pub axle_load: Option<f64>,
     #[serde(default, skip_serializing_if = "absent")]
     pub count: Option<u32>,
-#[serde(default, skip_serializing_if = "absent")]
-pub loaded: Option<u32>,
+    #[serde(default, skip_serializing_if = "absent")]
+    pub loaded: Option<u32>,
     #[serde(default, skip_serializing_if = "absent")]
     pub load: Option<String>,
     #[serde(default, skip_serializing_if = "absent")]

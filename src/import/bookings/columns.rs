@@ -10,9 +10,9 @@ use super::second_row::with_second_row;
 use super::sheet::{HEADER_WITHIN, Row, Worksheet};
 use super::words::power;
 use super::{Choices, Field, List, ListError};
+use crate::import::number;
 use crate::import::number::size_parts;
 use crate::import::value::Value;
-use crate::import::number;
 
 /// Where the bookings are in a list.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,10 +39,10 @@ impl Mapping {
     }
 
     pub(super) fn text(&self, row: &Row, field: Field) -> String {
-self.cell(row, field).to_string()
-}
+        self.cell(row, field).to_string()
+    }
 
-/// A row's cell for a field, or the field's part of a cell that holds all the sizes.
+    /// A row's cell for a field, or the field's part of a cell that holds all the sizes.
     pub(super) fn cell<'r>(&self, row: &'r Row, field: Field) -> Cow<'r, Value> {
         let cell = self.column(field).map_or(&Value::Empty, |column| row.get(column));
         let order = self.size_order.filter(|_| self.column(field) == self.column(Field::Length));
@@ -100,36 +100,37 @@ fn best_header(sheet: &Worksheet, choices: &Choices) -> Option<(usize, usize)> {
 }
 
 impl List {
-/// One for each sheet that is read, and never none.
-pub fn mappings(&self, choices: &Choices) -> Result<Vec<Mapping>, ListError> {
-let mapping_of = |sheet: usize| {
-let (row, fields) = best_header(&self.sheets[sheet], choices)?;
-Some((fields, self.lay_out(sheet, row, choices)))
-};
-if !choices.sheets.is_empty() && !self.is_text {
-let find = |name: &String| {
-let sheet = self.sheets.iter().position(|sheet| same_words(name, &sheet.name));
-sheet.ok_or_else(|| ListError::NoSuchSheet { name: name.clone(), sheets: self.sheet_names() })
-};
-let sheets: BTreeSet<usize> = choices.sheets.iter().map(find).try_collect()?;
-return sheets.into_iter().map(|sheet| Ok(mapping_of(sheet).ok_or(ListError::Empty)?.1)).collect();
-}
-let visible = self.sheets.iter().positions(|sheet| !sheet.is_hidden).filter_map(mapping_of).collect_vec();
-let holds_bookings = |mapping: &&Mapping| {
-let has = |field| mapping.column(field).is_some();
-let has_rows = mapping.first < self.sheets[mapping.sheet].rows.len();
-has_rows && (has(Field::Length) || has(Field::Id) && (has(Field::Count) || has(Field::Loaded)))
-};
-let mut with_bookings = visible.iter().map(|(_, mapping)| mapping).filter(holds_bookings).cloned().collect_vec();
-if with_bookings.len() > 1 {
-let names = with_bookings.iter().map(|mapping| self.sheets[mapping.sheet].name.clone()).collect();
-with_bookings[0].doubt = Some(ListError::SeveralSheets(names));
-}
-if with_bookings.is_empty() {
-with_bookings.push(visible.into_iter().rev().max_by_key(|(fields, _)| *fields).ok_or(ListError::Empty)?.1);
-}
-Ok(with_bookings)
-}
+    /// One for each sheet that is read, and never none.
+    pub fn mappings(&self, choices: &Choices) -> Result<Vec<Mapping>, ListError> {
+        let mapping_of = |sheet: usize| {
+            let (row, fields) = best_header(&self.sheets[sheet], choices)?;
+            Some((fields, self.lay_out(sheet, row, choices)))
+        };
+        if !choices.sheets.is_empty() && !self.is_text {
+            let find = |name: &String| {
+                let sheet = self.sheets.iter().position(|sheet| same_words(name, &sheet.name));
+                sheet.ok_or_else(|| ListError::NoSuchSheet { name: name.clone(), sheets: self.sheet_names() })
+            };
+            let sheets: BTreeSet<usize> = choices.sheets.iter().map(find).try_collect()?;
+            return sheets.into_iter().map(|sheet| Ok(mapping_of(sheet).ok_or(ListError::Empty)?.1)).collect();
+        }
+        let visible = self.sheets.iter().positions(|sheet| !sheet.is_hidden).filter_map(mapping_of).collect_vec();
+        let holds_bookings = |mapping: &&Mapping| {
+            let has = |field| mapping.column(field).is_some();
+            let has_rows = mapping.first < self.sheets[mapping.sheet].rows.len();
+            has_rows && (has(Field::Length) || has(Field::Id) && (has(Field::Count) || has(Field::Loaded)))
+        };
+        let mut with_bookings =
+            visible.iter().map(|(_, mapping)| mapping).filter(holds_bookings).cloned().collect_vec();
+        if with_bookings.len() > 1 {
+            let names = with_bookings.iter().map(|mapping| self.sheets[mapping.sheet].name.clone()).collect();
+            with_bookings[0].doubt = Some(ListError::SeveralSheets(names));
+        }
+        if with_bookings.is_empty() {
+            with_bookings.push(visible.into_iter().rev().max_by_key(|(fields, _)| *fields).ok_or(ListError::Empty)?.1);
+        }
+        Ok(with_bookings)
+    }
 
     fn lay_out(&self, sheet: usize, header: usize, choices: &Choices) -> Mapping {
         let rows = &self.sheets[sheet].rows;
@@ -160,28 +161,36 @@ Ok(with_bookings)
             }
         }
         if self.sheets[sheet].is_too_wide {
-mapping.doubt = Some(ListError::TooLarge("256 columns"));
-}
-let read = mapping.headers.iter().map(|header| Header::read(header)).collect_vec();
+            mapping.doubt = Some(ListError::TooLarge("256 columns"));
+        }
+        let read = mapping.headers.iter().map(|header| Header::read(header)).collect_vec();
         let chosen = mapping.columns.clone();
         for field in Field::all().filter(|field| !choices.columns.iter().any(|(own, _)| own == field)) {
             let is_free = |column: usize| !chosen.iter().any(|&(_, taken)| taken == column);
             let holds_it = |column: usize| {
-let mut cells = rows[first..].iter().map(|row| row.get(column));
-match field {
-// A column called Power may as well hold kilowatts.
-Field::Power => cells.any(|cell| matches!(power(&cell.to_string(), true), Ok(Some(_)))),
-Field::Id if read[column].is_numbering => !cells.any(|cell| number::read(cell).is_some_and(|own| own.suffix.is_empty())),
-_ => true,
-}
-};
-let named = read.iter().enumerate().filter_map(|(column, own)| own.field.filter(|own| own.0 == field).map(|(_, rank)| (rank, column)));
+                let mut cells = rows[first..].iter().map(|row| row.get(column));
+                match field {
+                    // A column called Power may as well hold kilowatts.
+                    Field::Power => cells.any(|cell| matches!(power(&cell.to_string(), true), Ok(Some(_)))),
+                    Field::Id if read[column].is_numbering => {
+                        !cells.any(|cell| number::read(cell).is_some_and(|own| own.suffix.is_empty()))
+                    }
+                    _ => true,
+                }
+            };
+            let named = read
+                .iter()
+                .enumerate()
+                .filter_map(|(column, own)| own.field.filter(|own| own.0 == field).map(|(_, rank)| (rank, column)));
             let named = named.filter(|&(_, column)| is_free(column) && holds_it(column)).sorted().collect_vec();
             mapping.id_columns.extend(named.iter().filter(|_| field == Field::Id).map(|&(_, column)| column));
             // A list with a line for each vehicle repeats its booking numbers, and its VINs tell the lines apart.
             let counts = read.iter().position(|own| own.field.is_some_and(|(own, _)| own == Field::Count));
-let is_one = |row: &Row| counts.is_none_or(|column| ["", "1"].contains(&row.get(column).to_string().as_str()));
-let is_by_vehicle = field == Field::Id && named.len() > 1 && rows[first..].iter().filter(|row| *row.get(named[1].1) != Value::Empty).all(is_one);
+            let is_one =
+                |row: &Row| counts.is_none_or(|column| ["", "1"].contains(&row.get(column).to_string().as_str()));
+            let is_by_vehicle = field == Field::Id
+                && named.len() > 1
+                && rows[first..].iter().filter(|row| *row.get(named[1].1) != Value::Empty).all(is_one);
             let tells_apart = |&&(_, column): &&(usize, usize)| {
                 let ids = rows[first..].iter().map(|row| row.get(column).to_string());
                 !is_by_vehicle || ids.filter(|id| !id.is_empty()).all_unique()

@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::header::Header;
 use super::sheet::Row;
+use super::words::WORDS;
 use super::{Choices, Field, ListError, Mapping};
 use crate::import::number::{self, Written};
 use crate::import::value::Value;
 use crate::import::{LengthUnit, Measure, WeightUnit};
 use crate::model::Number;
 use crate::wording::rounded;
-use super::words::WORDS;
 
 /// For each size, what is usual for rolling cargo, by which a unit is told, and what is possible at all.
 const SIZES: [(Field, RangeInclusive<f64>, RangeInclusive<f64>); 3] = [
@@ -60,7 +60,7 @@ pub(super) fn is_usual_for(weight: f64, area: f64, height: Option<f64>) -> bool 
 }
 
 pub(super) fn is_no_figure(text: &str) -> bool {
-["-", "–", "—", "－", "/"].contains(&text) || WORDS.no_figure.has(text)
+    ["-", "–", "—", "－", "/"].contains(&text) || WORDS.no_figure.has(text)
 }
 
 fn units<U: Measure>() -> impl Iterator<Item = U> + Clone {
@@ -268,22 +268,22 @@ impl<'a> FigureReader<'a> {
         self.measure(row, Field::AxleLoad, self.axle_unit, 1.0, 0.02..=200.0)
     }
 
-/// A length other than the three sizes. With no unit of its own, it is in that of the lengths.
-pub fn distance(&self, row: &Row, field: Field) -> Result<Option<f64>, String> {
-if field == Field::TurningRadius && self.mapping.text(row, field) == "0" {
-return Ok(Some(0.0));
-}
-self.measure(row, field, self.header(field).length_unit.or(self.size_units[0]), 1.0, 0.1..=50.0)
-}
+    /// A length other than the three sizes. With no unit of its own, it is in that of the lengths.
+    pub fn distance(&self, row: &Row, field: Field) -> Result<Option<f64>, String> {
+        if field == Field::TurningRadius && self.mapping.text(row, field) == "0" {
+            return Ok(Some(0.0));
+        }
+        self.measure(row, field, self.header(field).length_unit.or(self.size_units[0]), 1.0, 0.1..=50.0)
+    }
 
-pub fn count(&self, row: &Row, field: Field) -> Result<Option<u32>, String> {
-let Some(written) = self.written(row, field)? else { return Ok(None) };
-let cell = self.mapping.cell(row, field);
-let is_count = written.suffix.is_empty() || WORDS.count_units.has(&written.suffix);
-let admit = |value: f64| match is_count && value.fract() == 0.0 && (0.0..=250_000.0).contains(&value) {
-true => Ok(value as u32),
-false => Err(format!("\"{cell}\" is not a whole number from 0 to 250,000")),
-};
-self.settle(&cell, &written, admit).map(Some)
-}
+    pub fn count(&self, row: &Row, field: Field) -> Result<Option<u32>, String> {
+        let Some(written) = self.written(row, field)? else { return Ok(None) };
+        let cell = self.mapping.cell(row, field);
+        let is_count = written.suffix.is_empty() || WORDS.count_units.has(&written.suffix);
+        let admit = |value: f64| match is_count && value.fract() == 0.0 && (0.0..=250_000.0).contains(&value) {
+            true => Ok(value as u32),
+            false => Err(format!("\"{cell}\" is not a whole number from 0 to 250,000")),
+        };
+        self.settle(&cell, &written, admit).map(Some)
+    }
 }

@@ -20,8 +20,8 @@ mod workbook;
 pub use columns::Mapping;
 pub use header::Field;
 pub use list::List;
-pub use words::Status;
 pub use proposal::{Booking, Proposal, RowFault};
+pub use words::Status;
 
 use super::{LengthUnit, WeightUnit};
 use crate::progress::Cancelled;
@@ -33,19 +33,22 @@ pub type ColumnChoices = Vec<(Field, Option<String>)>;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
     /// Empty for the one visible sheet that holds bookings.
-pub sheets: Vec<String>,
+    pub sheets: Vec<String>,
     pub columns: ColumnChoices,
     /// For figures whose unit neither the header nor the cell states.
     pub length_unit: Option<LengthUnit>,
     pub weight_unit: Option<WeightUnit>,
-pub hidden_rows: Option<HiddenRows>,
-/// What a status means, by its text.
-pub statuses: Vec<(String, Status)>,
+    pub hidden_rows: Option<HiddenRows>,
+    /// What a status means, by its text.
+    pub statuses: Vec<(String, Status)>,
 }
 
 /// What to do with rows that are hidden or struck out.
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum HiddenRows { Keep, Skip }
+pub enum HiddenRows {
+    Keep,
+    Skip,
+}
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ListError {
@@ -59,12 +62,12 @@ pub enum ListError {
     NotText,
     #[error("row {0}: a quotation mark is opened and never closed")]
     OpenQuote(usize),
-#[error("{0}: a quotation mark makes one cell of the rows up to the next one; take both out")]
-StrayQuotes(String),
-#[error("it is a web page or XML, whatever its name says; open it in a spreadsheet, and save it as XLSX or CSV")]
-WebPage,
-#[error("bookings are hidden or struck out in {0}; say whether they count")]
-HiddenRows(String),
+    #[error("{0}: a quotation mark makes one cell of the rows up to the next one; take both out")]
+    StrayQuotes(String),
+    #[error("it is a web page or XML, whatever its name says; open it in a spreadsheet, and save it as XLSX or CSV")]
+    WebPage,
+    #[error("bookings are hidden or struck out in {0}; say whether they count")]
+    HiddenRows(String),
     #[error("there is no sheet \"{name}\"; the sheets are {}", .sheets.join(", "))]
     NoSuchSheet { name: String, sheets: Vec<String> },
     #[error("more than one sheet holds bookings ({}); choose those to read", .0.join(", "))]

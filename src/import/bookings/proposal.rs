@@ -1,23 +1,18 @@
 //! What a list would do to a plan.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::figures::FigureReader;
-use super::remarks::remarks;
-use super::{Choices, Field, List, ListError, Mapping, rows};
-use crate::model::{Port, Limit, Lot, LotIndex, Plan};
-use crate::progress::Progress;
-use crate::wording::{thousands, counted, tonnes};
+use crate::model::{Lot, LotIndex, Plan, Port};
+use crate::wording::{counted, thousands, tonnes};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{cell}: {cause}")]
 pub struct RowFault {
     /// The sheet's index, and the row's number.
-pub row: (usize, usize),
-/// "D19", with its sheet if several are read.
+    pub row: (usize, usize),
+    /// "D19", with its sheet if several are read.
     pub cell: String,
     pub cause: String,
 }
@@ -29,8 +24,8 @@ pub struct Booking {
     pub revises: Option<LotIndex>,
     /// "count 600 to 540", for each field that changes.
     pub changes: Vec<String>,
-/// By its status.
-pub is_cancelled: bool,
+    /// By its status.
+    pub is_cancelled: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -42,36 +37,12 @@ pub struct Proposal {
     pub absent: Vec<LotIndex>,
     /// What the list holds that was not read, and what was taken for granted where it is silent.
     pub remarks: Vec<String>,
-/// Each sheet and row that books nothing and is no fault, with the reason.
-pub passed_over: Vec<(String, String)>,
-/// Those that have to be explained, by [`Choices::statuses`].
-pub unclear_statuses: Vec<String>,
-/// Those that the list names and the voyage lacks, in an order that its cargo allows.
-pub lacking_ports: Vec<Port>,
-}
-
-pub(super) fn changes(old: &Lot, new: &Lot) -> Vec<String> {
-    let fields = |lot: &Lot| {
-        let figure = |figure: Option<f64>| figure.map(|figure| figure.to_string());
-        [
-            ("name", lot.name.clone()),
-            ("count", lot.count.map(|count| count.to_string())),("loaded", lot.loaded.map(|count| count.to_string())),
-            ("length", figure(Some(lot.length))),
-            ("width", figure(Some(lot.width))),
-            ("height", figure(lot.height)),
-            ("weight", figure(lot.weight)),
-            ("axle load", figure(lot.axle_load)),
-            ("turning radius", figure(lot.turning_radius)),("centre of gravity", figure(lot.vcg)),("shipper", lot.shipper.clone()),("kind", lot.kind.clone()),("IMDG class", lot.imdg.clone()),("UN number", lot.un.clone()),("remarks", lot.remarks.clone()),("load port", lot.load.clone()),
-            ("discharge port", lot.discharge.clone()),
-            ("power", lot.power.map(|power| power.name().to_lowercase())),
-        ]
-    };
-    let changed = fields(old).into_iter().zip(fields(new)).filter(|(old, new)| old != new);
-    changed
-        .map(|((name, old), (_, new))| {
-            format!("{name} {} to {}", old.unwrap_or("none".into()), new.unwrap_or("none".into()))
-        })
-        .collect()
+    /// Each sheet and row that books nothing and is no fault, with the reason.
+    pub passed_over: Vec<(String, String)>,
+    /// Those that have to be explained, by [`Choices::statuses`].
+    pub unclear_statuses: Vec<String>,
+    /// Those that the list names and the voyage lacks, in an order that its cargo allows.
+    pub lacking_ports: Vec<Port>,
 }
 
 impl Proposal {
@@ -92,25 +63,26 @@ impl Proposal {
     }
 
     /// "17 rows read as bookings, 2 faulty; 3 rows or sheets passed over".
-pub fn account(&self) -> String {
-let (read, passed) = (counted(self.bookings.len(), "row"), thousands(self.passed_over.len()));
-format!("{read} read as bookings, {} faulty, {passed} passed over", thousands(self.faulty_rows()))
-}
+    pub fn account(&self) -> String {
+        let (read, passed) = (counted(self.bookings.len(), "row"), thousands(self.passed_over.len()));
+        format!("{read} read as bookings, {} faulty, {passed} passed over", thousands(self.faulty_rows()))
+    }
 
-/// "17 lots, 3,736 units, 7,772.2 t: 1 added, 3 changed, 0 cancelled".
+    /// "17 lots, 3,736 units, 7,772.2 t: 1 added, 3 changed, 0 cancelled".
     pub fn summary(&self, cancelled: usize) -> String {
         let lots = || self.bookings.iter().map(|booking| &booking.lot);
         let units: usize = lots().map(|lot| lot.count.unwrap_or_default() as usize).sum();
         let weight = lots().map(|lot| f64::from(lot.count.unwrap_or_default()) * lot.weight.unwrap_or_default()).sum();
-        let at_least = if lots().any(|lot| lot.weight.is_none()) { "at least " } else { "" };
+        let weight = match lots().filter(|lot| lot.weight.is_none()).count() {
+            0 => tonnes(weight),
+            all if all == self.bookings.len() => "no weights".into(),
+            _ => format!("at least {}", tonnes(weight)),
+        };
         let live = || self.bookings.iter().filter(|booking| !booking.is_cancelled);
-let added = live().filter(|booking| booking.revises.is_none()).count();
-let changed = live().filter(|booking| !booking.changes.is_empty()).count();
-let cancelled = cancelled + self.bookings.len() - live().count();
-let (lots, units) = (counted(self.bookings.len(), "lot"), counted(units, "unit"));
-        format!(
-            "{lots}, {units}, {at_least}{}: {added} added, {changed} changed, {cancelled} cancelled",
-            tonnes(weight)
-        )
+        let added = live().filter(|booking| booking.revises.is_none()).count();
+        let changed = live().filter(|booking| !booking.changes.is_empty()).count();
+        let cancelled = cancelled + self.bookings.len() - live().count();
+        let (lots, units) = (counted(self.bookings.len(), "lot"), counted(units, "unit"));
+        format!("{lots}, {units}, {weight}: {added} added, {changed} changed, {cancelled} cancelled")
     }
 }

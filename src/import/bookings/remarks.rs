@@ -3,18 +3,22 @@
 use itertools::Itertools;
 
 use super::figures::is_usual_for;
-use super::sheet::Row;
-use super::{Booking, Field, Mapping};
+use super::{Booking, Mapping};
 use crate::model::{Lot, Plan};
 use crate::wording::counted;
 
 const MOST_NAMED: usize = 8;
 
 pub(super) fn remarks(
-    mappings: &[Mapping], uncounted: usize, guesses: Vec<String>, bookings: &[Booking], plan: &Plan) -> Vec<String> {
-let added = bookings.iter().filter(|booking| booking.revises.is_none()).map(|booking| &booking.lot).collect_vec();
-let too_late = added.iter().filter(|lot| plan.is_record(lot)).map(|lot| lot.id.clone()).collect();
-let is_odd =
+    mappings: &[Mapping],
+    uncounted: usize,
+    guesses: Vec<String>,
+    bookings: &[Booking],
+    plan: &Plan,
+) -> Vec<String> {
+    let added = bookings.iter().filter(|booking| booking.revises.is_none()).map(|booking| &booking.lot).collect_vec();
+    let too_late = added.iter().filter(|lot| plan.is_record(lot)).map(|lot| lot.id.clone()).collect();
+    let is_odd =
         |lot: &&Lot| lot.weight.is_some_and(|weight| !is_usual_for(weight, lot.length * lot.width, lot.height));
     let odd = bookings.iter().map(|booking| &booking.lot).filter(is_odd).map(|lot| lot.id.clone()).collect();
 
@@ -43,7 +47,7 @@ let is_odd =
             .map(|more| format!(" and {more} more"));
         format!("{title}: {}{}.", items.iter().take(MOST_NAMED).join(", "), more.unwrap_or_default())
     });
-    
+
     let uncounted = (uncounted > 0).then(|| {
         format!(
             "{} with no quantity: a new lot is one unit, and a known one keeps its count.",

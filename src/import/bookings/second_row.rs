@@ -9,6 +9,12 @@ use super::sheet::Row;
 use crate::import::value::Value;
 use crate::import::{LengthUnit, Measure, WeightUnit, number};
 
+/// Whether a row only divides some of the headings above it, as "Net" and "Gross" do "Weight".
+fn only_divides(above: &Row, below: &Row) -> bool {
+    let is_own = |column: usize| *below.get(column) != Value::Empty && below.get(column) != above.get(column);
+    !is_own(0) && (0..below.cells.len()).filter(|&column| is_own(column)).count() >= 2
+}
+
 /// The rows that make the header, and each column's text. A second row may hold the units, or the parts of a
 /// heading that spans several columns: "Dimensions (mm)" over "L", "W" and "H".
 pub(super) fn with_second_row(rows: &[Row], header: usize) -> (Range<usize>, Vec<String>) {
@@ -42,7 +48,8 @@ pub(super) fn with_second_row(rows: &[Row], header: usize) -> (Range<usize>, Vec
         (
             read.iter().filter_map(|own| Some(own.field?.0)).unique().count(),
             with_units,
-            holds_units(&rows[span.end - 1]),
+            holds_units(&rows[span.end - 1])
+                || span.start == header && span.len() == 2 && only_divides(&rows[header], &rows[header + 1]),
         )
     };
     let alone = (header..header + 1, rows[header].cells.iter().map(Value::to_string).collect());

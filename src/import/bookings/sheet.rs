@@ -17,11 +17,11 @@ pub(super) struct Row {
     pub cells: Vec<Value>,
     /// The columns in which its cell is merged with the one above.
     pub merged: Vec<usize>,
-/// The columns in which its text is struck out.
-pub struck: Vec<usize>,
-pub is_hidden: bool,
-/// In text, how many cells its separators make, empty ones too.
-pub width: usize,
+    /// The columns in which its text is struck out.
+    pub struck: Vec<usize>,
+    pub is_hidden: bool,
+    /// In text, how many cells its separators make, empty ones too.
+    pub width: usize,
 }
 
 impl Row {
@@ -41,8 +41,8 @@ pub(super) struct Worksheet {
     pub rows: Vec<Row>,
     pub is_hidden: bool,
     /// Whether it has cells past the last column that is read.
-pub is_too_wide: bool,
-cells: usize,
+    pub is_too_wide: bool,
+    cells: usize,
 }
 
 impl Worksheet {
@@ -57,7 +57,7 @@ impl Worksheet {
         }
         if column >= MOST_COLUMNS {
             self.is_too_wide = true;
-return Ok(());
+            return Ok(());
         }
         if self.rows.last().is_none_or(|last| last.number != row + 1) {
             self.rows.push(Row { number: row + 1, ..Row::default() });
@@ -66,12 +66,12 @@ return Ok(());
     }
 
     /// By its index from 0, unless it is empty.
-pub fn row_mut(&mut self, row: usize) -> Option<&mut Row> {
-let index = self.rows.binary_search_by_key(&(row + 1), |own| own.number).ok()?;
-Some(&mut self.rows[index])
-}
+    pub fn row_mut(&mut self, row: usize) -> Option<&mut Row> {
+        let index = self.rows.binary_search_by_key(&(row + 1), |own| own.number).ok()?;
+        Some(&mut self.rows[index])
+    }
 
-/// A cell that is merged over several rows shows in each of them, but only the first holds it.
+    /// A cell that is merged over several rows shows in each of them, but only the first holds it.
     pub fn merge_down(&mut self, (top, bottom): (usize, usize), column: usize) -> Result<(), ListError> {
         let Ok(first) = self.rows.binary_search_by_key(&(top + 1), |row| row.number) else { return Ok(()) };
         let value = self.rows[first].get(column).clone();

@@ -1,12 +1,11 @@
 //! XLSX, XLS and ODS.
 
-use std::io::{BufReader, Cursor, Read};
+use std::io::{Cursor, Read};
 
-use calamine::{Xlsx, Data, Dimensions, Reader, SheetType, SheetVisible, Sheets};
-use quick_xml::events::Event;
+use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 
-use super::{markings, ListError};
 use super::sheet::Worksheet;
+use super::{ListError, markings};
 use crate::import::guarded;
 use crate::import::value::Value;
 
@@ -32,9 +31,9 @@ pub(super) fn sheets(bytes: &[u8]) -> Result<Vec<Worksheet>, ListError> {
         let mut sheet = Worksheet::new(about.name, about.visible != SheetVisible::Visible);
         guarded(|| read(&mut book, &mut sheet)).map_err(ListError::Workbook)??;
         let mut marks = markings.remove(&sheet.name).unwrap_or_default();
-marks.merged.extend(guarded(|| merged_cells(&mut book, &sheet.name)).map_err(ListError::Workbook)?);
-marks.apply(&mut sheet)?;
-sheets.push(sheet);
+        marks.merged.extend(guarded(|| merged_cells(&mut book, &sheet.name)).map_err(ListError::Workbook)?);
+        marks.apply(&mut sheet)?;
+        sheets.push(sheet);
     }
     Ok(sheets)
 }
@@ -44,16 +43,16 @@ fn read(book: &mut Sheets<Cursor<&[u8]>>, sheet: &mut Worksheet) -> Result<Resul
     if let Sheets::Xlsx(xlsx) = book {
         let mut cells = xlsx.worksheet_cells_reader(&sheet.name.clone())?;
         while let Some(cell) = cells.next_cell_with_formula()? {
-let own = match (cell.value.into(), cell.formula) {
-(Data::Empty, Some(formula)) => Value::Broken(format!("={formula}")),
-(data, _) => value(&data),
-};
-if let full @ Err(_) = sheet.put(cell.pos.0 as usize, cell.pos.1 as usize, own) {
-return Ok(full);
-}
-}
-drop(cells);
-return apply_styles(xlsx, sheet).map(Ok);
+            let own = match (cell.value.into(), cell.formula) {
+                (Data::Empty, Some(formula)) => Value::Broken(format!("={formula}")),
+                (data, _) => value(&data),
+            };
+            if let full @ Err(_) = sheet.put(cell.pos.0 as usize, cell.pos.1 as usize, own) {
+                return Ok(full);
+            }
+        }
+        drop(cells);
+        return apply_styles(xlsx, sheet).map(Ok);
     }
     let range = book.worksheet_range(&sheet.name)?;
     let (top, left) = range.start().unwrap_or_default();
@@ -64,24 +63,25 @@ return apply_styles(xlsx, sheet).map(Ok);
 
 /// Notes what is struck out, and gives a number the leading zeros that it is shown with.
 fn apply_styles(book: &mut Xlsx<Cursor<&[u8]>>, sheet: &mut Worksheet) -> Result<(), calamine::Error> {
-let mut cells = book.worksheet_cells_reader(&sheet.name)?;
-let look = |style: &calamine::Style| {
-let code = style.number_format.as_ref().map(|format| format.format_code.as_str()).unwrap_or_default();
-let digits = Some(code.len()).filter(|&digits| (2..40).contains(&digits) && code.bytes().all(|byte| byte == b'0'));
-(style.font.as_ref().is_some_and(|font| font.strikethrough), digits)
-};
-let looks: Vec<_> = cells.styles().iter().map(look).collect();
-if looks.iter().all(|&look| look == (false, None)) {
-return Ok(());
-}
-while let Some((row, column, style)) = cells.next_style_id()? {
-let (Some(row), Some(&(is_struck, digits))) = (sheet.row_mut(row as usize), looks.get(style)) else { continue };
-row.struck.extend(is_struck.then_some(column as usize));
-if let (&Value::Number(number), Some(digits)) = (row.get(column as usize), digits) {
-row.cells[column as usize] = Value::Text(format!("{number:0digits$}"));
-}
-}
-Ok(())
+    let mut cells = book.worksheet_cells_reader(&sheet.name)?;
+    let look = |style: &calamine::Style| {
+        let code = style.number_format.as_ref().map(|format| format.format_code.as_str()).unwrap_or_default();
+        let digits =
+            Some(code.len()).filter(|&digits| (2..40).contains(&digits) && code.bytes().all(|byte| byte == b'0'));
+        (style.font.as_ref().is_some_and(|font| font.strikethrough), digits)
+    };
+    let looks: Vec<_> = cells.styles().iter().map(look).collect();
+    if looks.iter().all(|&look| look == (false, None)) {
+        return Ok(());
+    }
+    while let Some((row, column, style)) = cells.next_style_id()? {
+        let (Some(row), Some(&(is_struck, digits))) = (sheet.row_mut(row as usize), looks.get(style)) else { continue };
+        row.struck.extend(is_struck.then_some(column as usize));
+        if let (&Value::Number(number), Some(digits)) = (row.get(column as usize), digits) {
+            row.cells[column as usize] = Value::Text(format!("{number:0digits$}"));
+        }
+    }
+    Ok(())
 }
 
 /// Those of an ODS file come with its markings.
@@ -100,7 +100,7 @@ fn value(data: &Data) -> Value {
         // A spreadsheet that was given 1.5 may have made the first of May of it. Its serial number is no size.
         Data::DateTime(_) => Value::text(&format!("date {data}")),
         Data::Error(error) => Value::Broken(error.to_string()),
-other => Value::text(&other.to_string()),
+        other => Value::text(&other.to_string()),
     }
 }
 
@@ -124,20 +124,26 @@ fn admit_package(bytes: &[u8]) -> Result<(), ListError> {
 
 /// Rows times columns, up to each sheet's furthest cell with a value.
 fn ods_cells(content: impl Read) -> u64 {
-let (mut total, mut rows, mut columns, mut furthest) = (0_u64, 0_u64, 0_u64, (0_u64, 0_u64));
-markings::each_tag(content, |name, tag| {
-let repeats = |name| markings::attribute(tag, name).and_then(|repeats| repeats.parse().ok()).unwrap_or(1);
-match name {
-"table" => (total, rows, furthest) = (total.saturating_add(furthest.0.saturating_mul(furthest.1)), 0, (0, 0)),
-"table-row" => (rows, columns) = (rows.saturating_add(repeats("number-rows-repeated")), 0),
-"table-cell" | "covered-table-cell" => {
-columns = columns.saturating_add(repeats("number-columns-repeated"));
-if tag.attributes().flatten().any(|own| own.key.as_ref().starts_with("office:") || own.key.as_ref() == "table:formula") {
-furthest = (rows, furthest.1.max(columns));
-}
-}
-_ => {}
-}
-});
-total.saturating_add(furthest.0.saturating_mul(furthest.1))
+    let (mut total, mut rows, mut columns, mut furthest) = (0_u64, 0_u64, 0_u64, (0_u64, 0_u64));
+    markings::each_tag(content, |name, tag| {
+        let repeats = |name| markings::attribute(tag, name).and_then(|repeats| repeats.parse().ok()).unwrap_or(1);
+        match name {
+            "table" => {
+                (total, rows, furthest) = (total.saturating_add(furthest.0.saturating_mul(furthest.1)), 0, (0, 0))
+            }
+            "table-row" => (rows, columns) = (rows.saturating_add(repeats("number-rows-repeated")), 0),
+            "table-cell" | "covered-table-cell" => {
+                columns = columns.saturating_add(repeats("number-columns-repeated"));
+                if tag
+                    .attributes()
+                    .flatten()
+                    .any(|own| own.key.as_ref().starts_with("office:") || own.key.as_ref() == "table:formula")
+                {
+                    furthest = (rows, furthest.1.max(columns));
+                }
+            }
+            _ => {}
+        }
+    });
+    total.saturating_add(furthest.0.saturating_mul(furthest.1))
 }

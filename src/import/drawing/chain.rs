@@ -16,8 +16,8 @@ pub(super) struct Chained {
     pub closed: Vec<Path>,
     /// Those that are part of no loop.
     pub loose: Vec<Path>,
-/// The areas into which lines divide an outline.
-pub faces: Vec<Path>,
+    /// The areas into which lines divide an outline.
+    pub faces: Vec<Path>,
     /// The ends that meet nothing.
     pub open_ends: Vec<Point>,
 }
@@ -52,7 +52,7 @@ impl Nodes {
 pub(super) fn chain(paths: &[Path]) -> Chained {
     let (mut nodes, mut seen) = (Nodes::default(), HashSet::new());
     let (mut edges, mut starts) = (Vec::<&Path>::new(), Vec::new());
-let (whole, paths): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_closed());
+    let (whole, paths): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_closed());
     for path in paths {
         let ends = [path.points[0], path.points[path.points.len() - 1]].map(|end| nodes.at(end));
         // Drawings often have a line twice, one on the other.
@@ -96,10 +96,11 @@ let (whole, paths): (Vec<_>, Vec<_>) = paths.iter().partition(|path| path.is_clo
             half = after;
         }
         if let Some(&start) = ring.first() {
-let is_outer = Segment::around(&ring).map(|edge| (edge.from - start).perp_dot(edge.to - start)).sum::<f64>() > 0.0;
-ring.push(start);
-if is_outer { &mut closed } else { &mut faces }.push(Path { layer: edges[first / 2].layer, points: ring });
-}
-}
-Chained { closed, loose, faces, open_ends }
+            let is_outer =
+                Segment::around(&ring).map(|edge| (edge.from - start).perp_dot(edge.to - start)).sum::<f64>() > 0.0;
+            ring.push(start);
+            if is_outer { &mut closed } else { &mut faces }.push(Path { layer: edges[first / 2].layer, points: ring });
+        }
+    }
+    Chained { closed, loose, faces, open_ends }
 }

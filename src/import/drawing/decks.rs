@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::geometry::{Point, Bounds, RingFault, point, MAX_COORDINATE};
-use super::{OpenEnd, DrawingError, Outlines};
-use crate::model::{Ship, Obstacle, Limit, Deck};
-use super::outlines::{ring, LEAST_DECK};
 use super::chain::JOIN;
+use super::outlines::{LEAST_DECK, ring};
+use super::{DrawingError, OpenEnd, Outlines};
+use crate::geometry::{Bounds, MAX_COORDINATE, Point, RingFault, point};
+use crate::model::{Deck, Limit, Obstacle, Ship};
 
 /// Coordinates within this already fit a ship, with its origin at the stern or amidships.
 const SHIP: Bounds = Bounds { min: point(-250.0, -100.0), max: point(500.0, 100.0) };
@@ -20,7 +20,7 @@ impl Outlines {
             return Err(DrawingError::NoOutline);
         }
         self.admit(&roots)?;
-Limit::DECKS.admit(roots.len()).map_err(|cause| cause.at("outermost outlines"))?;
+        Limit::DECKS.admit(roots.len()).map_err(|cause| cause.at("outermost outlines"))?;
         let all = Bounds::around(roots.iter().map(|&root| self.closed[root].bounds));
         let shift = |own: Bounds| {
             // Decks drawn one under another keep their places along the ship, and each is put on the centreline.
@@ -54,28 +54,31 @@ Limit::DECKS.admit(roots.len()).map_err(|cause| cause.at("outermost outlines"))?
         Ok(ship)
     }
 
-
-fn admit(&self, roots: &[usize]) -> Result<(), DrawingError> {
-let largest = &self.closed[roots[0]];
-// With a gap in the hull, its pillars are the outermost outlines.
-if let Some((loose, OpenEnd { at, nearest: Some(other) })) = self.loose.zip(self.open_ends.first().copied())
-&& loose.encloses(largest.bounds)
-&& largest.area < 0.05 * loose.size().element_product()
-&& at.distance(other) < 0.1 * loose.size().max_element()
-{
-return Err(DrawingError::OpenHull { at, gap: at.distance(other) });
-}
-let size = largest.bounds.size();
-if !self.has_chosen_unit && (largest.area < LEAST_DECK || size.max_element() > SHIP.max.x || size.min_element() > SHIP.max.y) {
-return Err(DrawingError::OddSize(size));
-}
-let is_deck_in_frame = |index: usize| {
-let frame = self.closed[index].parent.map(|parent| &self.closed[parent]).filter(|parent| parent.parent.is_none());
-frame.is_some_and(|frame| self.closed[index].area > 0.35 * frame.area)
-};
-if !self.has_chosen_layers && !self.has_chosen_unit && (0..self.closed.len()).any(is_deck_in_frame) {
-return Err(DrawingError::MostlyObstacle);
-}
-Ok(())
-}
+    fn admit(&self, roots: &[usize]) -> Result<(), DrawingError> {
+        let largest = &self.closed[roots[0]];
+        // With a gap in the hull, its pillars are the outermost outlines.
+        if let Some((loose, OpenEnd { at, nearest: Some(other) })) = self.loose.zip(self.open_ends.first().copied())
+            && loose.size().element_product() > 5.0 * LEAST_DECK
+            && loose.encloses(largest.bounds)
+            && largest.area < 0.05 * loose.size().element_product()
+            && at.distance(other) < 0.1 * loose.size().max_element()
+        {
+            return Err(DrawingError::OpenHull { at, gap: at.distance(other) });
+        }
+        let size = largest.bounds.size();
+        if !self.has_chosen_unit
+            && (largest.area < LEAST_DECK || size.max_element() > SHIP.max.x || size.min_element() > SHIP.max.y)
+        {
+            return Err(DrawingError::OddSize(size));
+        }
+        let is_deck_in_frame = |index: usize| {
+            let frame =
+                self.closed[index].parent.map(|parent| &self.closed[parent]).filter(|parent| parent.parent.is_none());
+            frame.is_some_and(|frame| self.closed[index].area > 0.35 * frame.area)
+        };
+        if !self.has_chosen_layers && !self.has_chosen_unit && (0..self.closed.len()).any(is_deck_in_frame) {
+            return Err(DrawingError::MostlyObstacle);
+        }
+        Ok(())
+    }
 }

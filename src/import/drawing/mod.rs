@@ -14,9 +14,9 @@ pub use flatten::{Path, Tracing};
 pub use outlines::{OpenEnd, Outlines};
 pub use source::Drawing;
 
+use crate::geometry::Point;
 use crate::model::Fault;
 use crate::progress::Cancelled;
-use crate::geometry::Point;
 use crate::wording::metres;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -35,12 +35,14 @@ pub enum DrawingError {
     Nested(Vec<String>),
     #[error("it holds no closed outline")]
     NoOutline,
-#[error("the hull does not close: it has a gap of {} at ({:.3}, {:.3}) m", metres(*.gap), .at.x, .at.y)]
-OpenHull { at: Point, gap: f64 },
-#[error("in the units that it states, its largest outline is {:.2} × {:.2} m, which is no ship's deck; say which they are", .0.x, .0.y)]
-OddSize(Point),
-#[error("one obstacle takes over a third of its deck, which may be a frame round the true deck; choose the layers, or name the units to take it as it is")]
-MostlyObstacle,
+    #[error("the hull does not close: it has a gap of {} at ({:.3}, {:.3}) m", metres(*.gap), .at.x, .at.y)]
+    OpenHull { at: Point, gap: f64 },
+    #[error("in the units that it states, its largest outline is {:.2} × {:.2} m, which is no ship's deck; say which they are", .0.x, .0.y)]
+    OddSize(Point),
+    #[error(
+        "one obstacle takes over a third of its deck, which may be a frame round the true deck; choose the layers, or name the units to take it as it is"
+    )]
+    MostlyObstacle,
     #[error("an outline is {0:.0} m long, and coordinates must be within ±10,000 m; are the units right?")]
     TooLong(f64),
     #[error(transparent)]

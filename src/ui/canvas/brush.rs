@@ -134,17 +134,17 @@ impl Brush {
         let mut points: Vec<_> = points.iter().map(|&p| self.camera.to_screen(p)).collect();
         points.dedup_by(|a, b| a.distance_sq(*b) < 0.25);
         // egui mitres its corners, so a sharp one would spike across the screen. Such a ring is drawn edge by edge.
-let is_sharp = |(a, b, c): (&Pos2, &Pos2, &Pos2)| (*b - *a).normalized().dot((*c - *b).normalized()) < -0.7;
-let stroke = stroke.into();
-if points.len() > 1 && points[0].distance_sq(points[points.len() - 1]) < 0.25 {
-points.pop();
-}
-if points.len() > 2 && !points.iter().circular_tuple_windows().any(is_sharp) {
-return self.tessellator.tessellate_path(&PathShape::closed_line(points, stroke), &mut self.lines);
-}
-for (&from, &to) in points.iter().circular_tuple_windows() {
-self.tessellator.tessellate_line_segment([from, to], stroke, &mut self.lines);
-}
+        let is_sharp = |(a, b, c): (&Pos2, &Pos2, &Pos2)| (*b - *a).normalized().dot((*c - *b).normalized()) < -0.7;
+        let stroke = stroke.into();
+        if points.len() > 1 && points[0].distance_sq(points[points.len() - 1]) < 0.25 {
+            points.pop();
+        }
+        if points.len() > 2 && !points.iter().circular_tuple_windows().any(is_sharp) {
+            return self.tessellator.tessellate_path(&PathShape::closed_line(points, stroke), &mut self.lines);
+        }
+        for (&from, &to) in points.iter().circular_tuple_windows() {
+            self.tessellator.tessellate_line_segment([from, to], stroke, &mut self.lines);
+        }
     }
 
     pub fn outline(&mut self, region: &Region, stroke: impl Into<Stroke> + Copy) {

@@ -6,7 +6,7 @@ use crate::geometry::{Bounds, Point, point};
 const ZOOM: (f64, f64) = (0.02, 2_000.0);
 /// Framing one car should still show its neighbours.
 const FRAMING_ZOOM: f64 = 34.0;
-const MARGIN: Point = point(48.0, 84.0);
+const MARGIN: Point = point(36.0, 56.0);
 
 /// Which part of the sheet is on screen. The rules never see it.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,6 +47,12 @@ impl Camera {
         Bounds::between(self.to_sheet(self.screen.min), self.to_sheet(self.screen.max))
     }
 
+    /// For a canvas of another size. What is on screen stays where it is.
+    pub fn resize(&mut self, screen: Rect) {
+        self.centre = self.to_sheet(screen.center());
+        self.screen = screen;
+    }
+
     pub fn pan(&mut self, by: Vec2) {
         self.centre -= flipped(by) / self.zoom;
     }
@@ -67,7 +73,7 @@ impl Camera {
         self.zoom_about(self.screen.center(), factor);
     }
 
-    fn room(self) -> Point {
+    pub fn room(self) -> Point {
         (flipped(self.screen.size()).abs() - MARGIN).max(Point::splat(50.0))
     }
 
@@ -81,12 +87,5 @@ impl Camera {
     pub fn frame(&mut self, bounds: Bounds) {
         self.fit(bounds.grown(1.5));
         self.zoom = self.zoom.min(FRAMING_ZOOM);
-    }
-
-    /// The ship's whole length, from `top` down.
-    pub fn fit_length(&mut self, ship: Bounds, top: Bounds) {
-        self.fit(Bounds { min: point(ship.min.x, top.min.y), max: point(ship.max.x, top.max.y) });
-        let half = self.room().y / self.zoom / 2.0;
-        self.centre.y = (top.max.y - half).max(ship.centre().y.min(ship.min.y + half));
     }
 }

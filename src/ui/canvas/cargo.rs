@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use egui::Color32;
 
-use super::brush::{Brush, Meshes, Sprite};
+use super::brush::{Brush, Meshes, OUTLINE_ZOOM, Sprite};
 use super::{Look, Scene, StowKey};
+use crate::editor::Gesture;
 use crate::geometry::{Bounds, Placed, point};
 use crate::model::{LotIndex, Placement, Unit};
 use crate::ui::cached::{Cached, Same};
@@ -25,7 +26,7 @@ pub(super) struct Layer {
 
 impl Layer {
     pub fn paint(&mut self, scene: Scene) {
-        let (editor, accent) = (scene.editor, scene.look.palette.accent);
+        let editor = scene.editor;
         let (deck, filter, visible) = (editor.at_rest().deck(scene.deck), editor.filter(), scene.look.camera.visible());
         let key = (scene.stow_key(), scene.look);
         scene.paint(self.at_rest.get(key, || {
@@ -52,41 +53,69 @@ impl Layer {
                     }
                 }
                 for (lot, boxes) in strips {
-                    let colour = theme::colour(filter.legend().entry(lot).colour);
+                    let colour = lot_colour(scene, lot);
                     Bounds::merge_lanes(boxes).into_iter().for_each(|strip| brush.strip(strip, colour));
                 }
             })
         }));
 
-        let on_this_deck = |units: &[Placement], brush: &mut Brush, draw: &dyn Fn(&mut Brush, &Unit, &Placed)| {
-            for placement in units.iter().filter(|placement| placement.deck == scene.deck) {
-                let footprint = editor.shown().body(&placement.unit).footprint();
-                if footprint.bounds().meets(visible) {
-                    draw(brush, &placement.unit, &footprint);
+        if let Some(carry) = editor.carry() {
+            scene.sketch(|brush| {
+                for (own, footprint) in
+                    in_view(scene, &carry.units).chain(in_view(scene, &carry.left_behind().collect::<Vec<_>>()))
+                {
+                    draw_unit(brush, scene, &own, &footprint, if carry.is_ghost() { 0.7 } else { 0.9 });
                 }
-            }
-        };
-        match editor.carry() {
-            Some(carry) => scene.sketch(|brush| {
-                on_this_deck(&carry.units, brush, &|brush, unit, footprint| {
-                    draw_unit(brush, scene, unit, footprint, if carry.is_ghost() { 0.7 } else { 0.9 });
-                    brush.highlight(footprint, accent);
-                });
-            }),
-            None => scene.paint(self.selection.get((Same(editor.selection().units.clone()), scene.look), || {
-                scene.make(|brush| {
-                    on_this_deck(&editor.selection().units, brush, &|brush, _, unit| brush.highlight(unit, accent))
-                })
+            });
+        }
+    }
+
+    /// Over the findings, so that a selected offender shows both.
+    pub fn paint_selection(&mut self, scene: Scene) {
+        let selected = &scene.editor.selection().units;
+        match scene.editor.carry() {
+            Some(carry) => scene.sketch(|brush| mark_selected(brush, scene, &carry.units)),
+            None if matches!(scene.editor.gesture(), Gesture::Stretch(_)) => {}
+            None => scene.paint(self.selection.get((Same(selected.clone()), scene.look), || {
+                scene.make(|brush| mark_selected(brush, scene, selected))
             })),
         }
     }
 }
 
-pub(super) fn draw_unit(brush: &mut Brush, scene: Scene, unit: &Unit, footprint: &Placed, opacity: f32) {
-    let (legend, palette) = (scene.editor.filter().legend(), scene.look.palette);
+fn in_view<'a>(scene: Scene<'a>, units: &[Placement]) -> impl Iterator<Item = (Unit, Placed<'a>)> {
+    let (visible, here) = (scene.look.camera.visible(), units.iter().filter(move |own| own.deck == scene.deck));
+    here.map(move |own| (own.unit, scene.editor.shown().body(&own.unit).footprint()))
+        .filter(move |(_, footprint)| footprint.bounds().meets(visible))
+}
+
+/// In the colour of text, which no cargo has. From close by it is a rim outside the unit's own edge.
+fn mark_selected(brush: &mut Brush, scene: Scene, units: &[Placement]) {
+    let (palette, zoom) = (scene.look.palette, brush.camera.zoom);
+    for (_, footprint) in in_view(scene, units) {
+        if zoom < OUTLINE_ZOOM {
+            brush.unit(&footprint, Sprite::Plain, palette.text.gamma_multiply(0.62));
+        } else {
+            brush.unit(&footprint, Sprite::Plain, palette.text.gamma_multiply(0.22));
+            let rim =
+                footprint.shape.bounds().grown(2.0 / zoom).corners().map(|corner| footprint.frame.to_deck(corner));
+            brush.ring(&rim, (2.0, palette.text));
+        }
+    }
+}
+
+/// Cargo that has sailed is a record, and is drawn paler.
+fn lot_colour(scene: Scene, lot: LotIndex) -> Color32 {
+    let (legend, inspection) = (scene.editor.filter().legend(), scene.editor.at_rest());
     // A lot that is being placed for the first time is in no legend yet.
     let colour =
-        legend.of_lot.get(unit.lot).map_or(Color32::LIGHT_GRAY, |&entry| theme::colour(legend.entries[entry].colour));
+        legend.of_lot.get(lot).map_or(Color32::LIGHT_GRAY, |&entry| theme::colour(legend.entries[entry].colour));
+    let has_sailed = inspection.plan().has_sailed(inspection.profiles()[lot].legs);
+    if has_sailed { colour.lerp_to_gamma(Color32::from_gray(175), 0.62) } else { colour }
+}
+
+pub(super) fn draw_unit(brush: &mut Brush, scene: Scene, unit: &Unit, footprint: &Placed, opacity: f32) {
+    let (colour, palette) = (lot_colour(scene, unit.lot), scene.look.palette);
     let colour = if unit.locked { colour.lerp_to_gamma(Color32::from_gray(120), 0.4) } else { colour };
     brush.unit(footprint, Sprite::of(&scene.editor.at_rest().plan().lots[unit.lot]), colour.gamma_multiply(opacity));
     if brush.camera.zoom >= EXACT_ZOOM || !footprint.shape.is_rectangle() {

@@ -7,6 +7,9 @@ use crate::editor::{Editor, Pointer, Tool};
 
 /// The panels' resize handles reach this far over the canvas.
 const RIM: f32 = 5.0;
+const POINTS_A_LINE: f32 = 40.0;
+/// In seconds. Whole lines that come so soon after a part of one are from the touchpad too.
+const ONE_SWIPE: f64 = 0.4;
 
 #[derive(Default)]
 pub(super) struct Input {
@@ -16,7 +19,9 @@ pub(super) struct Input {
     last: Option<Pos2>,
     /// The time and place of a click that a second could make a double.
     first_click: Option<(f64, Pos2)>,
-    /// Held back for a frame, with all that came after it, while a field that was typed in takes effect.
+    /// When a wheel event last came that only a touchpad can have sent.
+last_touch: Option<f64>,
+/// Held back for a frame, with all that came after it, while a field that was typed in takes effect.
     deferred: Vec<Event>,
 }
 
@@ -81,7 +86,14 @@ pub(super) fn read(ui: &Ui, canvas: &mut Canvas, editor: &mut Editor, is_covered
                 canvas.input.is_panning = false
             }
             Event::Key { key: Key::Space, pressed, .. } if canvas.input.is_held => canvas.input.is_panning = pressed,
-            // A touchpad scrolls by points, and a wheel by lines.
+            // On Windows a touchpad scrolls by parts of a line, and sideways, as no wheel does.
+Event::MouseWheel { unit: MouseWheelUnit::Line, delta, modifiers, .. }
+if !modifiers.command && hovered.is_some() && (delta.x != 0.0 || delta.y.fract() != 0.0 || canvas.input.last_touch.is_some_and(|last| now - last < ONE_SWIPE)) =>
+{
+canvas.input.last_touch = Some(now);
+canvas.camera.pan(delta * POINTS_A_LINE);
+}
+// Elsewhere it scrolls by points, and a wheel by lines.
             Event::MouseWheel { unit, delta, modifiers, .. } => match (hovered, unit) {
                 (None, _) => {}
                 (_, MouseWheelUnit::Point) if !modifiers.command => canvas.camera.pan(delta),

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
 
+use super::blocks::Outlined;
 use super::{Scene, StowKey, findings};
 use crate::check::{Finding, Tally};
 use crate::editor::Tool;
 use crate::geometry::{Bounds, Point, Solid, point, turn_between};
 use crate::model::{Placement, Ship, Unit};
-use crate::summary::{self, Block, DeckPart, PartName, Surface};
+use crate::summary::{self, DeckPart, PartName, Surface};
 use crate::ui::cached::{Cached, Same};
 use crate::wording::{counted, metres, one_line};
 
@@ -21,7 +22,6 @@ const MOST_FINDING_TAGS: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Layer {
-    blocks: Cached<StowKey, Vec<(Block, [String; 3])>>,
     dangerous: Cached<StowKey, Vec<Unit>>,
     facts: Cached<(StowKey, Same<Ship>), String>,
 }
@@ -63,6 +63,7 @@ impl Layer {
         &mut self,
         scene: Scene,
         with_blockers: &[&Arc<Finding>],
+        blocks: &[Outlined],
         parts: impl Iterator<Item = &'a DeckPart>,
     ) {
         let (editor, camera, palette) = (scene.editor, scene.look.camera, scene.look.palette);
@@ -93,14 +94,7 @@ impl Layer {
         dangerous_goods(scene, dangerous, &mut tags);
         finding_tags(scene, &mut tags);
         if camera.zoom < UNIT_ZOOM && !matches!(editor.tool(), Tool::Panels { .. } | Tool::Ship { .. }) {
-            let label = |block: Block| {
-                let labels = block.labels(deck.plan);
-                (block, labels)
-            };
-            let blocks = self.blocks.get(scene.stow_key(), || {
-                summary::blocks(deck, |lot| filter.shows(lot)).into_iter().map(label).collect()
-            });
-            for (block, labels) in blocks.iter().filter(|(block, _)| block.units.len() > 3).take(30) {
+            for Outlined { block, labels, .. } in blocks.iter().filter(|own| own.block.units.len() > 3).take(30) {
                 let (rect, colours) = (camera.rect(block.bounds), (palette.text, palette.paper.gamma_multiply(0.88)));
                 if rect.height() > 13.0 && camera.screen.intersects(rect) {
                     let at = camera.to_screen(block.heart);
@@ -109,39 +103,45 @@ impl Layer {
                 }
             }
         }
-        let is_named = |part: &&DeckPart| camera.zoom >= RAMP_ZOOM || part.surface == Surface::KeptFree;
+        let is_named = |part: &&DeckPart| {
+            camera.zoom >= RAMP_ZOOM || matches!(part.surface, Surface::KeptFree | Surface::OtherHeight)
+        };
         structure_tags(scene, parts.filter(is_named), &mut tags);
     }
 }
 
-/// Above the deck, or beside it when the decks are too close together on screen.
+/// Above the deck, if the decks are far enough apart on screen.
 fn heading(scene: Scene, facts: &str) -> Option<Rect> {
     let (editor, camera, palette) = (scene.editor, scene.look.camera, scene.look.palette);
-    let (own, ship) = (&editor.shown().plan().ship.decks[scene.deck], editor.layout().bounds());
-    let rect = camera.rect(editor.shown().deck(scene.deck).site().plating.bounds());
-    let [stern, bow] = [ship.min.x, ship.max.x].map(|x| camera.to_screen(point(x, 0.0)).x);
-    let text = |at, anchor, text: String, size, colour| {
-        scene.painter.text(at, anchor, text, FontId::proportional(size), colour)
+    let (layout, own) = (editor.layout(), &editor.shown().plan().ship.decks[scene.deck]);
+    let room = (layout.spacing() * camera.zoom) as f32;
+    let rect = camera.rect(own.outline.bounds());
+    let shift = layout.shift(scene.deck);
+    let column =
+        layout.columns().find(|&(x, _)| x == shift.x).map_or(rect, |(_, bounds)| camera.rect(bounds.shifted(-shift)));
+    let size = egui::remap_clamp(room, 10.0..=24.0, 11.5..=15.0);
+    let at =
+        Pos2::new(column.left().max(camera.screen.left() + 8.0), rect.top() - (room / 2.0).clamp(size / 2.0, 11.0));
+    let painter = scene.painter.with_clip_rect(camera.screen.with_max_x(column.right()).intersect(camera.screen));
+    let text = |at, text: String, size, colour| {
+        painter.text(at, Align2::LEFT_CENTER, text, FontId::proportional(size), colour)
     };
-    let name = format!("Deck {}", one_line(&own.id));
-    let next = if editor.layout().spacing() * camera.zoom >= 24.0 {
-        let at = Pos2::new(stern.max(camera.screen.left() + 8.0), rect.top() - 11.0);
-        text(at, Align2::LEFT_CENTER, name, 15.0, palette.text).right_center()
-    } else if rect.height() + (editor.layout().spacing() * camera.zoom) as f32 >= 14.0 {
-        text(Pos2::new(stern - 10.0, rect.center().y), Align2::RIGHT_CENTER, name, 13.0, palette.text);
-        Pos2::new(bow, rect.center().y)
-    } else {
+    if room < 6.0 {
         return None;
-    };
+    }
+    let name = text(at, format!("Deck {}", one_line(&own.id)), size, palette.text);
     let findings = Some(editor.verdict().open_on_deck(scene.deck)).filter(|&count| count > 0);
     let parts = findings
         .map(|count| (counted(count, "finding"), palette.finding))
         .into_iter()
         .chain([(facts.into(), palette.quiet)]);
-    let end = parts.fold(next, |at, (part, colour)| {
-        text(at + vec2(12.0, 0.0), Align2::LEFT_CENTER, part, 12.5, colour).right_center()
-    });
-    Some(Rect::from_x_y_ranges(stern..=end.x, end.y - 8.0..=end.y + 8.0))
+    Some(parts.fold(name, |done, (part, colour)| {
+        done.union(text(done.right_center() + vec2(10.0, 0.0), part, (size - 1.5).min(12.5), colour))
+    }))
+}
+
+pub(super) fn folded_heading(scene: Scene) {
+    heading(scene, "wholly stowed");
 }
 
 fn unit_labels(scene: Scene) {
@@ -237,6 +237,7 @@ fn structure_tags<'a>(scene: Scene, parts: impl Iterator<Item = &'a DeckPart>, t
         let (text, ink, spill) = match &part.name {
             PartName::Landing(places) => (PartName::destinations(places), palette.good, 36.0),
             PartName::KeptFree(reason) => (PartName::kept_free(reason.as_deref()), palette.guide, 120.0),
+            PartName::Height(height) => (metres(*height), palette.quiet, 30.0),
             PartName::Obstacle(id) => (id.clone(), palette.plating, 0.0),
             PartName::Zone { id, clear_height } => {
                 let text = clear_height.map_or(id.clone(), |height| format!("{id} {}", metres(height)));

@@ -1,5 +1,6 @@
 //! All decks on one canvas: input in, pictures out.
 
+mod blocks;
 mod brush;
 mod camera;
 mod cargo;
@@ -12,6 +13,8 @@ mod structure;
 mod tools;
 mod way;
 
+use std::sync::Arc;
+
 use egui::{Context, Painter, Sense, Ui};
 
 use super::cached::Same;
@@ -19,8 +22,9 @@ use super::theme::{self, Palette};
 use super::{App, form};
 use crate::check::way::Route;
 use crate::editor::Editor;
+use crate::geometry::point;
 use crate::model::{DeckIndex, PerDeck, Unit};
-use crate::summary::Legend;
+use crate::summary::{Comparison, Legend};
 use brush::{Brush, Meshes, Textures};
 use camera::Camera;
 pub(super) use scan::{Scan, scale_fields as scan_scale_fields};
@@ -46,6 +50,7 @@ pub(super) struct Canvas {
 struct DeckLayers {
     structure: structure::Layer,
     cargo: cargo::Layer,
+    blocks: blocks::Layer,
     findings: findings::Layer,
     labels: labels::Layer,
 }
@@ -117,17 +122,15 @@ impl Canvas {
         (self.scan, self.before_footprint) = (None, None);
     }
 
-    /// The ship's length, from the first deck with something to see.
-    fn take_first_view(&mut self, editor: &Editor) {
-        let (layout, plan) = (editor.layout(), editor.plan());
-        let has_findings = |deck: DeckIndex| editor.verdict().open().any(|finding| finding.deck == Some(deck));
-        let rows = || layout.rows().iter().copied();
-        let first = rows().find(|&deck| has_findings(deck)).or(rows().find(|&deck| !plan.stow[deck].is_empty()));
-        self.camera.fit_length(layout.bounds(), layout.deck_bounds(first.unwrap_or(layout.rows()[0])));
+    /// The whole ship. The view then follows the size of the canvas, until the planner moves it.
+    pub fn fit_ship(&mut self, editor: &mut Editor) {
+        editor.lay_out(self.camera.room());
+        let (ship, above) = (editor.layout().bounds(), point(0.0, 0.6 * editor.layout().spacing()));
+        self.camera.fit(ship.join(ship.shifted(above)));
         self.first_view = Some(self.camera);
     }
 
-    fn paint(&mut self, ui: &Ui, editor: &Editor, route: Option<&Route>) {
+    fn paint(&mut self, ui: &Ui, editor: &Editor, route: Option<&Route>, changes: Option<&Arc<Comparison>>) {
         let (painter, palette) = (ui.painter_at(self.camera.screen), theme::palette(ui));
         painter.rect_filled(self.camera.screen, 0, palette.sea);
         self.decks.resize_with(editor.plan().stow.len(), DeckLayers::default);
@@ -141,19 +144,23 @@ impl Canvas {
             let extent = deck.site().plating.bounds().grown(editor.layout().spacing()).join(deck.index().extent());
             extent.meets(scene.look.camera.visible())
         };
-        let scenes: Vec<_> = self.decks.keys().map(scene).filter(in_view).collect();
+        let (folded, scenes): (Vec<_>, Vec<_>) =
+            self.decks.keys().map(scene).filter(in_view).partition(|scene| editor.layout().is_folded(scene.deck));
+        folded.into_iter().for_each(labels::folded_heading);
 
         // Layer by layer, since a unit on its way to another deck hangs over both.
         scenes.iter().for_each(|&scene| self.decks[scene.deck].structure.paint(scene));
         self.scan.iter().for_each(|scan| scan.paint(&painter, self.camera, editor));
         scenes.iter().for_each(|&scene| self.decks[scene.deck].cargo.paint(scene));
+        scenes.iter().for_each(|&scene| self.decks[scene.deck].blocks.paint(scene, changes));
         let with_blockers: Vec<_> =
             editor.verdict().blocked().filter(|own| own.waived.is_none() && !own.blockers().is_empty()).collect();
         scenes.iter().for_each(|&scene| self.decks[scene.deck].findings.paint(scene, &with_blockers));
+        scenes.iter().for_each(|&scene| self.decks[scene.deck].cargo.paint_selection(scene));
         scenes.iter().for_each(|&scene| overlay::on_deck(scene));
         for &scene in &scenes {
-            let DeckLayers { labels, structure, .. } = &mut self.decks[scene.deck];
-            labels.paint(scene, &with_blockers, structure.parts(scene));
+            let DeckLayers { labels, structure, blocks, .. } = &mut self.decks[scene.deck];
+            labels.paint(scene, &with_blockers, blocks.of(scene), structure.parts(scene));
         }
         overlay::on_sheet(&painter, self.camera, editor, palette);
         if let Some(route) = route {
@@ -178,18 +185,24 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) -> egui::Response {
     if app.editor.footprint_room().is_none() {
         app.canvas.camera = app.canvas.before_footprint.take().unwrap_or(app.canvas.camera);
     }
-    let is_resized = app.canvas.first_view == Some(app.canvas.camera) && app.canvas.camera.screen != rect;
-    app.canvas.camera.screen = rect;
-    if std::mem::take(&mut app.canvas.needs_first_view) || is_resized {
-        app.canvas.take_first_view(&app.editor);
+    let (was, was_first_view) = (app.canvas.camera.screen, app.canvas.first_view == Some(app.canvas.camera));
+    // The findings take more room as they come, which must not move the decks under the planner's hand.
+    let is_untouched = app.editor.undo_name().is_none() && app.editor.pointer().is_none();
+    let is_resized = was_first_view && (was.width() != rect.width() || was != rect && is_untouched);
+    if app.canvas.camera.screen != rect {
+        app.canvas.camera.resize(rect);
+        app.canvas.first_view = was_first_view.then_some(app.canvas.camera);
     }
-    let route = app.background.route(&app.editor).map(|(_, route)| route);
+    if std::mem::take(&mut app.canvas.needs_first_view) || is_resized {
+        app.canvas.fit_ship(&mut app.editor);
+    }
+    let route = app.background.shown_route(&app.editor);
     // The view follows the ghost from deck to deck.
     if let Some((deck, pose)) = route.and_then(|route| app.canvas.playback.ghost(route, ui.input(|input| input.time))) {
         app.canvas.camera.keep_in_view(pose.at + app.editor.layout().shift(deck));
         ui.ctx().request_repaint();
     }
-    app.canvas.paint(ui, &app.editor, route);
+    app.canvas.paint(ui, &app.editor, route, app.background.comparison.as_ref());
     overlay::pointer_hints(&response, &app.editor, app.canvas.input.is_panning);
     overlay::notice(ui, rect, app);
     response

@@ -8,10 +8,10 @@ use super::camera::Camera;
 use super::labels::Tags;
 use crate::editor::{Editor, Gesture, Notice, Tool};
 use crate::geometry::{Bounds, Point, point};
-use crate::model::{PanelIndex, Placement};
+use crate::model::{PanelIndex, Placement, Ship};
 use crate::ui::App;
 use crate::ui::theme::{self, Palette};
-use crate::wording::{decimals, metres, one_line, round_step, rounded};
+use crate::wording::{decimals, metres, one_line, round_step, rounded, thousands};
 
 /// Envelopes round more units than this are a blur.
 const MOST_ENVELOPES: usize = 12;
@@ -74,6 +74,22 @@ pub(super) fn on_sheet(painter: &Painter, camera: Camera, editor: &Editor, palet
                 vec![Shape::line(corners.into(), accent)]
             });
         }
+        &Gesture::Tape { from, to, .. } if *editor.tool() == Tool::Split => {
+            let ends = [from.at, to].map(|p| camera.to_screen(p + editor.layout().shift(from.deck)));
+            painter.line_segment(ends, (4.0, palette.paper));
+            painter.line_segment(ends, (2.0, palette.text));
+        }
+        Gesture::Stretch(stretch) => {
+            drop(editor.pointer().map(|pointer| tag(camera.to_screen(pointer.at), stretch.describe())))
+        }
+        Gesture::Carry(carry) if let Some(((fit, all), pointer)) = carry.fit().zip(editor.pointer()) => {
+            let text = if fit == all {
+                format!("All {} fit", thousands(all))
+            } else {
+                format!("{} of {} fit", thousands(fit), thousands(all))
+            };
+            tag(camera.to_screen(pointer.at), text);
+        }
         &Gesture::Tape { from, to, .. } => {
             let (ends, span) =
                 ([from.at, to].map(|p| camera.to_screen(p + editor.layout().shift(from.deck))), (to - from.at).abs());
@@ -98,34 +114,69 @@ pub(super) fn on_sheet(painter: &Painter, camera: Camera, editor: &Editor, palet
                 painter.line_segment([handle + (pivot - handle).normalized() * 26.0, handle], accent);
                 painter.circle(handle, 6.0, palette.paper, (2.0, palette.accent));
             }
+            for (at, outward) in editor.edge_handles(1.0 / camera.zoom) {
+                let size = if outward.x == 0.0 { vec2(16.0, 6.0) } else { vec2(6.0, 16.0) };
+                painter.rect(
+                    Rect::from_center_size(camera.to_screen(at), size),
+                    2,
+                    palette.text,
+                    (1.0, palette.paper),
+                    egui::StrokeKind::Outside,
+                );
+            }
         }
     }
 }
 
 /// Metres along the bottom; holds and frames along the top.
 pub(super) fn rulers(painter: &Painter, camera: Camera, editor: &Editor, palette: Palette) {
-    let (screen, ship, extent) = (camera.screen, &editor.plan().ship, editor.layout().bounds());
-    let along = |x: f64| camera.to_screen(point(x, 0.0)).x;
-    let (from, to) = (camera.visible().min.x.max(extent.min.x - 5.0), camera.visible().max.x.min(extent.max.x + 5.0));
+    let (screen, ship) = (camera.screen, &editor.plan().ship);
     let strip = |top: f32| {
         let rect = Rect::from_min_size(pos2(screen.left(), top), vec2(screen.width(), RULER_HEIGHT));
         painter.rect_filled(rect, 0, palette.paper.gamma_multiply(0.92));
         rect
     };
+    let (bottom, top) = (
+        strip(screen.bottom() - RULER_HEIGHT),
+        (ship.frames.is_some() || !ship.holds.is_empty()).then(|| strip(screen.top())),
+    );
+    for (x, column) in editor.layout().columns() {
+        let shift = point(x, 0.0);
+        column_rulers(painter, camera.shifted(shift), ship, column.shifted(-shift), (bottom, top), palette);
+    }
+}
+
+/// `extent` is round the decks of one column, and the two strips are those of [`rulers`].
+fn column_rulers(
+    painter: &Painter,
+    camera: Camera,
+    ship: &Ship,
+    extent: Bounds,
+    (bottom, top): (Rect, Option<Rect>),
+    palette: Palette,
+) {
+    let screen = camera.screen;
+    let along = |x: f64| camera.to_screen(point(x, 0.0)).x;
+    let (from, to) = (camera.visible().min.x.max(extent.min.x - 5.0), camera.visible().max.x.min(extent.max.x + 5.0));
     let ticks = |tags: &mut Tags, rect: Rect, origin: f64, spacing: f64, finest: f64, text: &dyn Fn(f64) -> String| {
         let step = round_step((64.0 / camera.zoom / spacing).max(finest));
         for tick in ((from - origin) / spacing / step).ceil() as i64..=((to - origin) / spacing / step).floor() as i64 {
             let (value, colours) = (rounded(tick as f64 * step, 3), (palette.quiet, Color32::TRANSPARENT));
             let x = along(origin + value * spacing);
-            if tags.add(pos2(x, rect.center().y), Align2::LEFT_CENTER, &text(value), colours, screen.right() - x) {
+            if tags.add(
+                pos2(x, rect.center().y),
+                Align2::LEFT_CENTER,
+                &text(value),
+                colours,
+                screen.right().min(along(extent.max.x + 8.0)) - x,
+            ) {
                 painter.vline(x, rect.y_range().shrink(3.0), (1.0, palette.quiet));
             }
         }
     };
     let mut tags = Tags::new(painter);
-    ticks(&mut tags, strip(screen.bottom() - RULER_HEIGHT), 0.0, 1.0, 0.01, &|x| format!("{x} m"));
-    if ship.frames.is_some() || !ship.holds.is_empty() {
-        let rect = strip(screen.top());
+    ticks(&mut tags, bottom, 0.0, 1.0, 0.01, &|x| format!("{x} m"));
+    if let Some(rect) = top {
         for hold in ship.holds.iter().filter(|hold| hold.to > from && hold.from < to) {
             let (left, right) = (along(hold.from.max(from)), along(hold.to.min(to)));
             let at = pos2((left + right) / 2.0, rect.center().y);
@@ -150,8 +201,15 @@ pub(super) fn pointer_hints(response: &Response, editor: &Editor, is_panning: bo
     response.ctx.set_cursor_icon(match (editor.tool(), editor.gesture()) {
         _ if is_panning => CursorIcon::AllScroll,
         (Tool::Select, Gesture::Carry(_)) => CursorIcon::Grabbing,
+        (Tool::Select, _) if let Some(edge) = editor.edge_at(pointer) => {
+            if edge.x == 0.0 {
+                CursorIcon::ResizeVertical
+            } else {
+                CursorIcon::ResizeHorizontal
+            }
+        }
         (Tool::Select, _) if editor.is_on_handle(pointer) => CursorIcon::Grab,
-        (Tool::Select | Tool::Panels { .. } | Tool::Ship { draws: None }, _) => CursorIcon::Default,
+        (Tool::Select | Tool::Work { .. } | Tool::Panels { .. } | Tool::Ship { draws: None }, _) => CursorIcon::Default,
         _ => CursorIcon::Crosshair,
     });
     let plan = editor.plan();

@@ -93,6 +93,7 @@ fn draw(brush: &mut Brush, part: Surface, patch: &Patch, palette: Palette) {
         Surface::KeptFree => {
             (tinted(palette.guide, 0.08), Some(palette.guide.gamma_multiply(0.3)), Some(palette.guide))
         }
+        Surface::OtherHeight => (tinted(palette.quiet, 0.07), None, Some(palette.quiet)),
         Surface::Limited => (tinted(palette.caution, 0.1), None, Some(palette.caution.gamma_multiply(0.4))),
         Surface::Landing => (tinted(palette.good, 0.2), None, Some(palette.good)),
         Surface::Mouth => (Some(palette.good), None, None),

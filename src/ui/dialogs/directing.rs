@@ -191,10 +191,13 @@ impl Dialog for Directing {
         let units = lots.iter().filter_map(|&lot| plan.lots[lot].count).map(|count| count as usize).sum();
         ui.weak(format!("That is {} now, with {} booked.", counted(lots.len(), "lot"), counted(units, "unit")));
         if self.verb == Verb::StowNow {
-            ui.checkbox(&mut self.moves_placed, "Move its units that stand elsewhere, unless they are locked");
+            ui.checkbox(
+                &mut self.moves_placed,
+                "Move its units that stand elsewhere, unless they are locked or have sailed",
+            );
             let booked = lots
                 .into_iter()
-                .filter(|&lot| plan.lots[lot].count.is_some() || self.cargo.lists(Facet::Lot, &plan.lots[lot].id))
+                .filter(|&lot| plan.lots[lot].due().is_some() || self.cargo.lists(Facet::Lot, &plan.lots[lot].id))
                 .collect_vec();
             return buttons(ui, "Stow", is_whole && !booked.is_empty() && !app.jobs.any_edit(), || {
                 self.stow_now(app, booked)

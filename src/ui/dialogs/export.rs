@@ -1,43 +1,115 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::Ui;
 
 use super::totals::departures;
 use super::{Dialog, Next, Question, buttons};
-use crate::editor::Notice;
+use crate::editor::{Filter, Notice};
 use crate::format::write_atomic;
-use crate::model::Leg;
+use crate::model::{Plan, PortIndex};
 use crate::progress::Progress;
-use crate::report::{Checked, ExportError, ExportFormat, Format, Output, Paper, ReportFormat, today};
+use crate::report::{
+    ChangesFormat, Checked, ExportError, ExportFormat, Format, Output, Paper, ReportFormat, View, WorkFormat, today,
+};
 use crate::ui::App;
 use crate::ui::form::Form;
 use crate::ui::jobs::Kind;
 use crate::ui::picker::Request;
 use crate::ui::picker::name_of;
+use crate::wording::one_line;
 
-type Make<F> = fn(&Checked, F, Option<Leg>, Paper, &Progress) -> Result<Output, ExportError>;
+type Make<F> = fn(&Checked, F, &Subject, Paper, &Progress) -> Result<Output, ExportError>;
+
+/// What a document is of, as far as there is a choice.
+#[derive(Clone, Default)]
+struct Subject {
+    view: View,
+    /// `None` for all.
+    port: Option<PortIndex>,
+    earlier: Option<Arc<Plan>>,
+}
+
+/// The fields that the dialog has for it.
+enum Choices {
+    None,
+    /// With the window's own view, and whether the document follows it.
+    View(View, bool),
+    Port,
+}
 
 pub(in crate::ui) struct Export<F> {
     title: &'static str,
     /// Goes between the plan's name and the extension.
     suffix: &'static str,
     format: F,
-    /// `None` for a document that covers the whole voyage.
-    leg: Option<Option<Leg>>,
+    subject: Subject,
+    choices: Choices,
     make: Make<F>,
+}
+
+impl<F: Format> Export<F> {
+    fn new(title: &'static str, suffix: &'static str, make: Make<F>) -> Self {
+        Self { title, suffix, format: F::ALL[0].0, subject: Subject::default(), choices: Choices::None, make }
+    }
+
+    fn fields(&mut self, form: &mut Form, plan: &Plan) {
+        match &mut self.choices {
+            Choices::None => {}
+            Choices::View(own, follows) => {
+                form.choice("Departure", &mut self.subject.view.leg, departures(plan));
+                form.row("Colours", |form| form.ui.checkbox(follows, "As the window colours and filters it"));
+                self.subject.view =
+                    View { leg: self.subject.view.leg, ..if *follows { own.clone() } else { View::default() } };
+            }
+            Choices::Port => {
+                let ports = plan.ports.iter_enumerated().map(|(index, port)| (Some(index), one_line(&port.id)));
+                form.choice("Port", &mut self.subject.port, ports.chain([(None, "All ports".into())]));
+            }
+        }
+    }
 }
 
 impl Export<ReportFormat> {
     pub fn report() -> Self {
-        let make: Make<_> = |checked, format, _, paper, progress| checked.overlap_report(format, paper, progress);
-        Self { title: "Export the overlap report", suffix: "report", format: ReportFormat::Html, leg: None, make }
+        Self::new("Export the overlap report", "report", |checked, format, _, paper, progress| {
+            checked.overlap_report(format, paper, progress)
+        })
     }
 }
 
 impl Export<ExportFormat> {
-    pub fn plan(leg: Option<Leg>) -> Self {
-        let title = "Export the stow plan or unit list";
-        Self { title, suffix: "stow", format: ExportFormat::Pdf, leg: Some(leg), make: Checked::export }
+    pub fn plan(filter: &Filter) -> Self {
+        let make: Make<_> =
+            |checked, format, subject, paper, progress| checked.export(format, &subject.view, paper, progress);
+        let view = View { leg: filter.leg, colour_by: filter.colour_by, dimmed: filter.dimmed.clone() };
+        let subject = Subject { view: View::of(filter.leg), ..Subject::default() };
+        Self {
+            subject,
+            choices: Choices::View(view, false),
+            ..Self::new("Export the stow plan or unit list", "stow", make)
+        }
+    }
+}
+
+impl Export<WorkFormat> {
+    pub fn papers(port: PortIndex) -> Self {
+        let make: Make<_> =
+            |checked, format, subject, paper, progress| checked.port_papers(format, subject.port, paper, progress);
+        let subject = Subject { port: Some(port), ..Subject::default() };
+        Self { subject, choices: Choices::Port, ..Self::new("Export a port's papers", "papers", make) }
+    }
+}
+
+impl Export<ChangesFormat> {
+    pub fn changes(earlier: Arc<Plan>) -> Self {
+        let make: Make<_> = |checked, format, subject, paper, progress| {
+            checked.changes_since(subject.earlier.as_deref().unwrap_or(checked.plan()), format, paper, progress)
+        };
+        Self {
+            subject: Subject { earlier: Some(earlier), ..Subject::default() },
+            ..Self::new("Export the changes", "changes", make)
+        }
     }
 }
 
@@ -51,9 +123,7 @@ impl<F: Format + PartialEq + Send> Dialog for Export<F> {
         ui.add_space(4.0);
         let &(_, extension, name) = F::ALL.iter().find(|known| known.0 == self.format).unwrap_or(&F::ALL[0]);
         Form::grid(ui, "export", |form| {
-            if let Some(leg) = &mut self.leg {
-                form.choice("Departure", leg, departures(app.editor.plan()));
-            }
+            self.fields(form, app.editor.plan());
             form.row("Paper", |form| {
                 form.ui.add_enabled_ui(self.format.uses_paper(), |ui| {
                     Paper::ALL.into_iter().for_each(|paper| {
@@ -67,18 +137,20 @@ impl<F: Format + PartialEq + Send> Dialog for Export<F> {
             let save_as = Some(format!("{}-{}.{extension}", app.file_stem(), self.suffix));
             let request =
                 Request { title: self.title, kind: (name, [extension].into_iter().chain(others).collect()), save_as };
-            let (format, leg, make) = (self.format, self.leg.flatten(), self.make);
+            let (format, subject, make) = (self.format, self.subject.clone(), self.make);
             // A name typed with another known extension wins over the choice made here.
-            app.pick_file(request, move |app, path| write(app, F::of_path(&path).unwrap_or(format), leg, make, path));
+            app.pick_file(request, move |app, path| {
+                write(app, F::of_path(&path).unwrap_or(format), subject, make, path)
+            });
             Next::Close
         })
     }
 }
 
-fn write<F: Format + Send>(app: &mut App, format: F, leg: Option<Leg>, make: Make<F>, path: PathBuf) {
+fn write<F: Format + Send>(app: &mut App, format: F, subject: Subject, make: Make<F>, path: PathBuf) {
     let (plan, paper, name) = (app.editor.plan().clone(), app.settings.paper, name_of(&path));
     let work = move |progress: &Progress| -> Result<_, Box<dyn std::error::Error + Send + Sync>> {
-        let output = make(&Checked::new(plan, today(), progress)?, format, leg, paper, progress)?;
+        let output = make(&Checked::new(plan, today(), progress)?, format, &subject, paper, progress)?;
         progress.go_on()?;
         write_atomic(&path, &output.bytes)?;
         Ok(output.warning)

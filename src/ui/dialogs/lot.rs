@@ -64,6 +64,7 @@ impl EditLot {
         form.text("Booking or id", &mut lot.id);
         form.optional_text("Name", &mut lot.name);
         form.count("Booked", &mut lot.count, "units; empty for any number");
+        form.count("Loaded", &mut lot.loaded, "units; empty until it is known");
         form.number("Length", &mut lot.length, Quantity::VEHICLE_SIZE);
         form.number("Width", &mut lot.width, Quantity::VEHICLE_SIZE);
         form.optional("Height", &mut lot.height, Quantity::VEHICLE_SIZE);

@@ -1,14 +1,16 @@
 //! Modal dialogs. They stack, and only the top one is shown.
 
 mod bookings;
+mod changes;
 mod directing;
 mod directions;
 mod drawing;
+mod enquiry;
 mod export;
+mod loaded;
 mod lot;
 mod pickers;
 mod question;
-mod room_for;
 mod search;
 mod ship;
 mod small;
@@ -21,16 +23,18 @@ mod voyage;
 use egui::{Align, Button, Id, Key, Layout, Ui};
 
 pub(super) use bookings::ImportBookings;
+pub(super) use changes::Changes;
 pub(super) use directing::Directing;
 pub(super) use directions::Directions;
 pub(super) use drawing::ImportDrawing;
+pub(super) use enquiry::Enquiry;
 pub(super) use export::Export;
+pub(super) use loaded::Loaded;
 pub(super) use lot::EditLot;
 pub(super) use question::Question;
-pub(super) use room_for::RoomFor;
 pub(super) use search::Search;
 pub(super) use ship::{Holds, Pillars};
-pub(super) use small::{Keys, NewPlan, PlanGaps, RepeatBlock, Waive};
+pub(super) use small::{Keys, NewPlan, PlanGaps, RepeatBlock, SplitCount, Waive};
 pub(super) use stability::{StabilityAndStores, StabilityTables};
 pub(super) use stow::StowAll;
 pub(super) use totals::Totals;

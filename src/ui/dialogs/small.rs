@@ -11,7 +11,7 @@ use crate::model::{Clearances, HeavyGaps, Plan, Quantity};
 use crate::ui::commands::{self, GESTURES};
 use crate::ui::form::Form;
 use crate::ui::{App, start};
-use crate::wording::counted;
+use crate::wording::{counted, thousands};
 
 pub(in crate::ui) struct NewPlan;
 
@@ -96,6 +96,28 @@ impl Dialog for RepeatBlock {
         ui.weak(format!("Adds {} at the required gaps.", counted(added, "unit")));
         buttons(ui, "Repeat", is_valid && added > 0, || {
             app.editor.repeat(repeat);
+            Next::Close
+        })
+    }
+}
+
+#[derive(Default)]
+pub(in crate::ui) struct SplitCount(Option<usize>);
+
+impl Dialog for SplitCount {
+    fn title(&self) -> String {
+        "Split by a count".into()
+    }
+
+    fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
+        let selected = app.editor.selection().units.len();
+        let is_valid = Form::grid(ui, "split", |form| {
+            form.count("Units", &mut self.0, &format!("of {}, from its open end", thousands(selected)));
+            form.start_at_the_top();
+        });
+        let count = self.0.filter(|count| is_valid && (1..selected).contains(count));
+        buttons(ui, "Take them in hand", count.is_some(), || {
+            app.editor.split_off(count.unwrap_or_default());
             Next::Close
         })
     }

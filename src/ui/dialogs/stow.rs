@@ -5,7 +5,7 @@ use egui::Ui;
 use super::{Dialog, Next, button_row, list_height, main_button, stow_preview};
 use crate::check::Inspection;
 use crate::editor::Revision;
-use crate::fill::{Aim, StowOptions, Stowage, stow_all};
+use crate::fill::{Aim, StowOptions, Stowage, replan, stow_all};
 use crate::summary::{Score, lot_totals};
 use crate::ui::App;
 use crate::ui::jobs::Task;
@@ -17,6 +17,8 @@ const MOST_NAMED: usize = 500;
 #[derive(Default)]
 pub(in crate::ui) struct StowAll {
     crosswise: bool,
+    /// Whether what is placed is taken up first.
+    replans: bool,
     /// One for each of the first so many aims. Only the last may still be running.
     offers: Vec<Task<Option<Offer>>>,
     /// Of the plan that they were made from.
@@ -32,6 +34,14 @@ struct Offer {
 }
 
 impl StowAll {
+    pub fn replanning() -> Self {
+        Self { replans: true, ..Self::default() }
+    }
+
+    fn name(&self) -> &'static str {
+        if self.replans { "Replan" } else { "Stow all" }
+    }
+
     fn offer(&self, index: usize) -> Option<&Offer> {
         self.offers.get(index)?.answer()?.as_ref()
     }
@@ -51,8 +61,9 @@ impl StowAll {
         };
         let (start, options) =
             (app.editor.committed().clone(), StowOptions { crosswise: self.crosswise, aim, ..StowOptions::default() });
+        let stow = if self.replans { replan } else { stow_all };
         self.offers.push(app.jobs.task("Stowing", move |progress| {
-            let stowage = stow_all(&start, &options, progress).ok()?;
+            let stowage = stow(&start, &options, progress).ok()?;
             let inspection = start.follow(stowage.plan.clone());
             Some(Offer { score: Score::of(&inspection), stowage, inspection })
         }));
@@ -73,7 +84,7 @@ impl StowAll {
         }
         ui.separator();
         if ui.checkbox(&mut self.crosswise, "Leftover strips may take cars across").changed() {
-            *self = Self { crosswise: self.crosswise, ..Self::default() };
+            *self = Self { crosswise: self.crosswise, replans: self.replans, ..Self::default() };
         }
         if self.running().is_some() {
             ui.separator();
@@ -88,7 +99,7 @@ impl StowAll {
 
 impl Dialog for StowAll {
     fn title(&self) -> String {
-        "Stow all".into()
+        self.name().into()
     }
 
     fn width(&self) -> f32 {
@@ -96,8 +107,8 @@ impl Dialog for StowAll {
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
-        let waiting: usize = lot_totals(app.editor.plan()).iter().map(|total| total.left()).sum();
-        if waiting == 0 {
+        let waiting: usize = lot_totals(app.editor.plan()).iter().map(|total| total.waiting()).sum();
+        if waiting == 0 && !self.replans {
             ui.label("No booked unit is waiting. Import a booking list, or give a lot a count.");
             return Next::close_if(button_row(ui, |ui| main_button(ui, "OK", true)));
         }
@@ -109,6 +120,9 @@ impl Dialog for StowAll {
             ui.set_height(height);
             match offer {
                 Some(offer) => show_offer(ui, offer),
+                None if self.replans => {
+                    drop(ui.weak("Stowing it all anew. What is locked or has sailed stays where it is."))
+                }
                 None => drop(ui.weak(format!(
                     "Finding places for {}. What is placed stays where it is.",
                     counted(waiting, "booked unit")
@@ -118,7 +132,7 @@ impl Dialog for StowAll {
         let (is_taken, is_cancelled) =
             button_row(ui, |ui| (main_button(ui, "Take this plan", offer.is_some()), ui.button("Cancel").clicked()));
         if let Some((offer, revision)) = offer.zip(self.revision).filter(|_| is_taken) {
-            app.editor.accept_stowage("Stow all", revision, &offer.stowage);
+            app.editor.accept_stowage(self.name(), revision, &offer.stowage);
         }
         Next::close_if(is_taken || is_cancelled)
     }

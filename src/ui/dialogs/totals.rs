@@ -90,7 +90,7 @@ pub(super) fn show_table(ui: &mut Ui, table: &Table, height: f32) {
     const ROW: f32 = 20.0;
     let letters = |column: usize| {
         let cells = table.rows.iter().take(100).chain(&table.total).map(|row| row[column].to_string().chars().count());
-        cells.fold(table.columns[column].chars().count(), usize::max).min(60) as f32 * 7.0 + 22.0
+        cells.fold(table.columns[column].chars().count(), usize::max).min(70) as f32 * 7.0 + 22.0
     };
     let natural: Vec<_> = (0..table.columns.len()).map(letters).collect();
     let stretch = ((ui.available_width() - 14.0) / natural.iter().sum::<f32>()).min(1.4);

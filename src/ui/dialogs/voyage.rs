@@ -28,11 +28,11 @@ impl Voyage {
     }
 
     pub fn adding(mut self, ports: Vec<Port>) -> Self {
-self.ports.extend(ports.into_iter().map(|port| (None, port)));
-self
-}
+        self.ports.extend(ports.into_iter().map(|port| (None, port)));
+        self
+    }
 
-fn add_typed_ports(&mut self) {
+    fn add_typed_ports(&mut self) {
         self.ports.extend(Port::list(&std::mem::take(&mut self.adding)).into_iter().map(|port| (None, port)));
     }
 

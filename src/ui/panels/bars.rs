@@ -6,25 +6,28 @@ use itertools::Itertools;
 use crate::editor::{Arrangement, Gesture, Tool};
 use crate::ui::Command::*;
 use crate::ui::commands::MENUS;
+use crate::ui::icons::TOOLS;
 use crate::ui::jobs::Kind;
 use crate::ui::picker::name_of;
-use crate::ui::{App, theme};
+use crate::ui::{App, Pane, theme};
 use crate::wording::{metres, rounded};
 
 pub(in crate::ui) fn menu_bar(ui: &mut Ui, app: &mut App) {
     Panel::top("menu").show(ui, |ui| {
-        ui.horizontal(|ui| {
-            let menus = egui::vec2(330.0, ui.spacing().interact_size.y);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.spacing_mut().button_padding.x = 6.0;
+            let menus = egui::vec2(318.0, ui.spacing().interact_size.y);
             ui.allocate_ui(menus, |ui| {
                 egui::MenuBar::new().ui(ui, |ui| MENUS.iter().for_each(|menu| show_menu(ui, app, menu)))
             });
             if app.document.is_some() {
                 ui.separator();
-                [SelectTool, PlaceTool, FillTool, AreaTool, MeasureTool, PanelTool, ShipTool]
-                    .into_iter()
-                    .for_each(|tool| app.button(ui, tool, None));
+                TOOLS.into_iter().for_each(|tool| app.button(ui, tool, (tool == ShipTool).then_some("Ship")));
                 ui.separator();
-                [Snapping, StopAtContact].into_iter().for_each(|aid| app.button(ui, aid, None));
+                for (aid, label) in [(Flowing, "Flow"), (Snapping, "Snap"), (StopAtContact, "Contact")] {
+                    app.button(ui, aid, Some(label));
+                }
                 ui.separator();
                 app.button(ui, StowAll, None);
             }
@@ -53,7 +56,7 @@ fn show_menu(ui: &mut Ui, app: &mut App, menu: &crate::ui::commands::Menu) {
 pub(in crate::ui) fn context_menu(ui: &mut Ui, app: &mut App) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
     let groups: &[&[_]] = match app.editor.selection().units.len() {
-        0 => &[&[Paste, SelectAll, SelectOffenders], &[MoveClear, FitShip]],
+        0 => &[&[Paste, SelectAll, SelectOffenders], &[MoveClear, Tidy, FitShip]],
         _ => &[
             &[
                 Turn(90.0),
@@ -62,6 +65,7 @@ pub(in crate::ui) fn context_menu(ui: &mut Ui, app: &mut App) {
                 Arrange(Arrangement::CloseUp),
                 Repeat,
             ],
+            &[Swap, SplitCount, Tidy],
             &[Cut, Copy, Paste, Duplicate],
             &[SelectLot, SelectDeck, NewDirection],
             &[MoveClear, Waive, Lock, Delete],
@@ -89,6 +93,18 @@ pub(in crate::ui) fn status_bar(ui: &mut Ui, app: &mut App) {
                     "no changes"
                 });
                 ui.separator();
+            }
+            if app.document.is_some() {
+                for (pane, label) in [(Pane::Details, "Details"), (Pane::Findings, "Findings"), (Pane::Cargo, "Cargo")]
+                {
+                    let is_open = app.is_on(Fold(pane));
+                    let toggle = ui
+                        .selectable_label(is_open, egui::RichText::new(label).small())
+                        .on_hover_text("Shows or folds this pane");
+                    if crate::ui::form::named(toggle, Fold(pane).entry().label).clicked() {
+                        app.request(Fold(pane));
+                    }
+                }
             }
             jobs(ui, app);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -143,6 +159,12 @@ fn hint(app: &App) -> &'static str {
         (_, Gesture::Carry(carry)) if carry.is_turning() => {
             "Shift turns in 15° steps · Ctrl suspends snapping · Esc cancels"
         }
+        (_, Gesture::Carry(carry)) if carry.fit().is_some() => {
+            "It flows into the free ground · B keeps its shape · Esc cancels"
+        }
+        (_, Gesture::Stretch(_)) => "Outward takes in rows, and inward gives them up · Esc cancels",
+        (Tool::Split, _) => "Draw a line across a block, to take its smaller part in hand · Esc stops",
+        (Tool::Work { .. }, _) => "Left and right arrows step by a unit, and with Shift by a block · Esc stops",
         (_, Gesture::Carry(carry)) if carry.is_ghost() => {
             "Click to place · R turns 90° · Ctrl suspends snapping · Esc stops"
         }
@@ -166,6 +188,9 @@ fn hint(app: &App) -> &'static str {
         }
         (Tool::Select, _) if app.editor.selection().units.is_empty() => {
             "Click or drag a box to select · Double-click takes a block · Wheel zooms · Space + drag pans · F1 lists the keys"
+        }
+        (Tool::Select, _) if app.editor.selection().is_whole => {
+            "Drag it to another place or deck · Drag a handle to move its edge · K splits · X swaps two blocks"
         }
         (Tool::Select, _) => {
             "Drag to move · R turns 90° · Arrows nudge · Ctrl+D duplicates · Delete returns to the quay"

@@ -5,17 +5,23 @@ use itertools::Itertools;
 
 use super::list_row::{ListRow, list};
 use crate::check::{Finding, Rule, Verdict};
+use crate::editor::Gesture;
 use crate::model::{Leg, Subject};
-use crate::ui::{App, Command, theme};
+use crate::ui::{App, Command, Pane, theme};
 use crate::wording::counted;
 
 const ROW_HEIGHT: f32 = 21.0;
+const HEADLINE_HEIGHT: f32 = 35.0;
+/// The list takes no more than this share of the height.
+const MOST_OF_THE_HEIGHT: f32 = 0.18;
 
 #[derive(Default)]
 pub(super) struct State {
     /// The finding last gone to, and its place in the list then.
     current: Option<(Subject, usize)>,
     scroll_to: Option<usize>,
+    /// How many rows the pane has room for.
+    rows: usize,
 }
 
 impl App {
@@ -70,6 +76,21 @@ impl App {
     }
 }
 
+/// As much as its rows need. It stays as it is during a gesture, so that the canvas does not move under the pointer.
+pub(super) fn height(ui: &Ui, app: &mut App) -> f32 {
+    let verdict = app.editor.verdict();
+    if matches!(app.editor.gesture(), Gesture::Idle) && !verdict.is_checking {
+        app.panels.findings.rows =
+            usize::from(verdict.pairs_left_off) + verdict.findings.len() + verdict.unchecked_rules().count();
+    }
+    let most = if app.is_on(Command::Fold(Pane::Findings)) {
+        (ui.available_height() * MOST_OF_THE_HEIGHT / ROW_HEIGHT) as usize
+    } else {
+        0
+    };
+    HEADLINE_HEIGHT + app.panels.findings.rows.min(most) as f32 * ROW_HEIGHT
+}
+
 pub(super) fn show(ui: &mut Ui, app: &mut App) {
     let (verdict, palette) = (app.editor.verdict().clone(), theme::palette(ui));
     ui.add_space(2.0);
@@ -78,6 +99,9 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
             app.button(ui, Command::ExportReport, Some("Report…"));
             app.button(ui, Command::Waive, Some("Waive…"));
             app.button(ui, Command::MoveClear, None);
+            if app.can(Command::RaisePanels) {
+                app.button(ui, Command::RaisePanels, Some("Raise the panels"));
+            }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let colour = match (verdict.is_clear(), verdict.not_checked.is_empty() && !verdict.is_checking) {
                     (false, _) => palette.finding,
@@ -89,6 +113,9 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
         });
     });
 
+    if ui.available_height() < ROW_HEIGHT / 2.0 {
+        return;
+    }
     let plan = app.editor.shown().plan();
     let unchecked = verdict.unchecked_summary(plan);
     let notes: Vec<_> = unchecked.iter().map(|(rule, missing)| format!("{}: {missing}", rule.title())).collect();

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::model::{Leg, Port};
 use crate::summary::ColourBy;
-use crate::ui::{App, Command, form, theme};
+use crate::ui::{App, Command, dialogs, form, theme};
 use crate::wording::{counted, one_line};
 
 const MOST_LEGEND_ENTRIES: usize = 60;
@@ -41,7 +41,7 @@ fn departures(ui: &mut Ui, app: &mut App) {
             ui.weak("›");
         }
         let blocked = || by_port.get(&index).into_iter().flatten();
-        let code = one_line(Port::short_code(&port.id));
+        let code = one_line(Port::short_code(&port.id)) + if Some(index) <= plan.sailed { " sailed" } else { "" };
         let text = RichText::new(
             match (blocked().count(), blocked().flat_map(|finding| finding.blockers()).unique().count()) {
                 (0, _) => code,
@@ -62,6 +62,14 @@ fn departures(ui: &mut Ui, app: &mut App) {
     }
     chosen.into_iter().for_each(|leg| app.editor.change_filter(|filter| filter.leg = leg));
     app.button(ui, Command::Voyage, Some("Ports…"));
+    if let Some(baseline) = app.background.baseline.clone() {
+        ui.separator();
+        let text =
+            RichText::new(format!("Changes since {}…", one_line(&baseline.name))).color(theme::palette(ui).guide);
+        if ui.button(text).clicked() {
+            app.ask(dialogs::Changes::default());
+        }
+    }
 }
 
 fn legend(ui: &mut Ui, app: &mut App) {

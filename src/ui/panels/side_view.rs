@@ -12,7 +12,7 @@ use crate::geometry::{Bounds, point};
 use crate::model::{DeckIndex, Hold, Leg, PerDeck, Place, Selector, Ship, Unit};
 use crate::summary::{self, Legend};
 use crate::ui::cached::{Cached, Same};
-use crate::ui::{App, theme};
+use crate::ui::{App, Command, theme};
 use crate::wording::{counted, one_line, sentence, thousands};
 
 pub(super) const ROW_HEIGHT: f32 = 18.0;
@@ -118,7 +118,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
     list(ui, "decks", ROW_HEIGHT, rows.len(), None, |ui, index| {
         let deck = inspection.deck(rows[index]);
         let (id, area, middle) = (&deck.own().id, deck.site().usable().area(), ROW_HEIGHT / 2.0);
-        let row = ListRow::new(ui, ROW_HEIGHT, false, Sense::click(), || format!("Deck {id}"));
+        let row = ListRow::new(ui, ROW_HEIGHT, false, Sense::hover(), String::new);
         row.text((3.0, hull.start() - head.left()), middle, id, 12.5, palette.text);
         let leg = leg_of(&app.editor, deck);
         let (text, colour) = match app.editor.verdict().open_on_deck(deck.deck) {
@@ -128,7 +128,9 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
             findings => (format!("! {findings}"), palette.finding),
         };
         row.figure(row.rect.width() - 4.0, middle, &text, 11.5, colour);
-        let (line, response) = (row.rect, row.response);
+        let (line, row_id) = (row.rect, row.response.id);
+        let response = ui.interact(line.with_max_x(*hull.start()), row_id.with("name"), Sense::click());
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Deck {id}")));
         if response.clicked() {
             app.show_deck(deck.deck);
         }
@@ -155,6 +157,7 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
             if cell.clicked() {
                 let whole = deck.site().plating.bounds();
                 let part = Bounds::between(point(space.from, whole.min.y), point(space.to, whole.max.y));
+                app.editor.unfold(Some(deck.deck));
                 app.canvas.camera.fit(part.shifted(app.editor.layout().shift(deck.deck)));
             }
             cell.on_hover_ui(|ui| drop(ui.label(name()))).context_menu(|ui| menu(ui, app, deck.deck, place.clone()));
@@ -169,11 +172,16 @@ fn menu(ui: &mut Ui, app: &mut App, deck: DeckIndex, place: Place) {
         let is_in_hold = |x: f64| place.hold.is_none() || ship.hold_at(x).map(|hold| &hold.id) == place.hold.as_ref();
         app.editor.select_where(|own| own.deck == deck && is_in_hold(own.unit.pose.at.x));
     }
+    if ui.button("Tidy the deck").clicked() {
+        app.editor.select_where(|own| own.deck == deck);
+        app.request(Command::Tidy);
+    }
     app.offer_directing(ui, Selector::default(), vec![place]);
 }
 
 impl App {
     pub(in crate::ui) fn show_deck(&mut self, deck: DeckIndex) {
+        self.editor.unfold(Some(deck));
         self.canvas.camera.fit(self.editor.layout().deck_bounds(deck));
     }
 }

@@ -30,7 +30,13 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) {
             lot_heading(ui, app, lot);
             fill_fields(ui, settings);
             app.panels.fill = FillSettings { options: FillOptions { stop_at: None, ..settings.options }, ..*settings };
-            app.button(ui, Command::RoomFor, None);
+            app.button(ui, Command::Enquiry, None);
+        }
+        Tool::Work { port, done } => super::work_options::show(ui, app, port, done),
+        Tool::Split => {
+            section(ui, "Split");
+            ui.weak("Draw a line across a block. Its smaller part then follows the pointer until you click.");
+            app.button(ui, Command::SplitCount, None);
         }
         Tool::Area => {
             section(ui, "Area");

@@ -1,0 +1,292 @@
+//! The order of work at a port: each unit has a way when its turn comes, with those after it still standing.
+//!
+//! Loading is the way out backwards, so both are worked out as a discharge. The decks nearest the quay are emptied
+//! first. On each, a way is looked for from just ahead of the head of each file, and the rest of the file follows it.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::motion::LEAST_RUN;
+use super::slab::Slab;
+use super::{Call, Way, Ways};
+use crate::check::{DeckView, Inspection};
+use crate::geometry::{Bounds, Frame, Grid, Point, point};
+use crate::model::{DeckIndex, Leg, Legs, LotIndex, Placement, PortIndex, Unit, UnitSet};
+use crate::progress::{Cancelled, Progress};
+
+/// In metres: a trial place is this far clear of the unit that it is for.
+const CLEAR_OF_ITSELF: f64 = 0.05;
+/// Each takes a search of its own. No more units than this are tried one by one, and fail, on one deck.
+const MOST_FAILURES: usize = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Discharge,
+    Load,
+}
+
+impl Operation {
+    pub const BOTH: [Self; 2] = [Self::Discharge, Self::Load];
+
+    pub fn key(self) -> &'static str {
+        if self == Self::Load { "load" } else { "discharge" }
+    }
+
+    /// The leg on which all of its cargo is aboard.
+    pub fn leg(self, port: PortIndex) -> Leg {
+        if self == Self::Load { Leg::leaving(port) } else { Leg::arriving_at(port) }
+    }
+
+    pub fn moves(self, legs: Legs, port: PortIndex) -> bool {
+        legs.includes(self.leg(port)) && !legs.stay_through(port)
+    }
+}
+
+/// One unit's turn.
+#[derive(Clone, Debug)]
+pub struct Job {
+    pub placement: Placement,
+    /// Units that stand together have the same, among those of their deck.
+    pub block: usize,
+    /// `None` if no order was found that gives it one, or the ship has no ramps.
+    pub way: Option<Way>,
+}
+
+/// All that is loaded, or all that is discharged, at one port.
+#[derive(Clone, Debug)]
+pub struct Work {
+    pub port: PortIndex,
+    pub operation: Operation,
+    /// In the order of work.
+    pub jobs: Vec<Job>,
+}
+
+impl Work {
+    /// `blocks` gives a deck's blocks, as the indexes of their units. The `shifted` units are out of the way.
+    pub fn new(
+        inspection: &Inspection,
+        port: PortIndex,
+        operation: Operation,
+        shifted: &UnitSet,
+        blocks: impl Fn(DeckView) -> Vec<Vec<usize>> + Sync,
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let (ways, ramps) = (Ways::default(), inspection.doors().ramps_to_quay(|_| true));
+        let decks =
+            inspection.plan().ship.decks_from_top().into_iter().sorted_by_key(|&deck| ramps[deck]).collect_vec();
+        let moves = |unit: &Unit| operation.moves(inspection.profiles()[unit.lot].legs, port);
+        let empty = |(turn, &deck): (usize, &DeckIndex)| {
+            let view = inspection.deck(deck);
+            let own = blocks(view).into_iter().filter(|block| moves(&view.units[block[0]]));
+            let movers = own.enumerate().flat_map(|(block, units)| units.into_iter().map(move |unit| (unit, block)));
+            let later =
+                decks[turn + 1..].iter().flat_map(|&deck| inspection.deck(deck).units).filter(|unit| moves(unit));
+            let call = || ways.at(inspection, Some(port)).without(shifted.clone());
+            Emptying::new(view, &call, movers.collect(), later.map(|unit| unit.id).collect()).run(progress)
+        };
+        let by_deck: Vec<_> = decks.par_iter().enumerate().with_max_len(1).map(empty).collect::<Result<_, _>>()?;
+        let mut jobs = by_deck.concat();
+        if operation == Operation::Load {
+            jobs.reverse();
+        }
+        Ok(Self { port, operation, jobs })
+    }
+}
+
+/// A unit that is to leave a deck.
+struct Mover {
+    unit: Unit,
+    block: usize,
+    axle: Frame,
+    /// Astern and ahead: how far it could drive straight, were no other mover there, and then each of those in that
+    /// run with the distance to it, the nearest first.
+    runs: [(f64, Vec<(f64, usize)>); 2],
+    is_gone: bool,
+}
+
+/// Units of one lot that stand in one straight line, nose to tail.
+type File = (LotIndex, u64, i64);
+
+impl Mover {
+    fn file(&self) -> File {
+        (
+            self.unit.lot,
+            self.unit.pose.heading.to_bits(),
+            (self.axle.vector_to_local(self.axle.origin).y * 1e5).round() as i64,
+        )
+    }
+}
+
+struct Emptying<'a> {
+    deck: DeckView<'a>,
+    call: &'a (dyn Fn() -> Call<'a> + 'a),
+    movers: Vec<Mover>,
+    /// Those that have not left yet, here and on the decks that come later.
+    waiting: UnitSet,
+    /// The ways that have been found, each with the place of the axle that it starts from. They stay open.
+    leads: FxHashMap<File, Vec<(Point, Way)>>,
+    failures: usize,
+}
+
+impl<'a> Emptying<'a> {
+    /// Each of the `movers` is an index on the deck, with its block.
+    fn new(
+        deck: DeckView<'a>,
+        call: &'a (dyn Fn() -> Call<'a> + 'a),
+        movers: Vec<(usize, usize)>,
+        mut waiting: UnitSet,
+    ) -> Self {
+        let units = movers.iter().map(|&(unit, _)| deck.units[unit]).collect_vec();
+        let grid = Grid::new(movers.iter().map(|&(unit, _)| deck.index().bounds(unit)).collect());
+        let among_stayers = call();
+        let mover = |(own, (astern, ahead)): (usize, (f64, f64))| {
+            let vehicle = among_stayers.vehicle(units[own].lot);
+            let axle = vehicle.axle_at(units[own].pose);
+            let mut runs = [(-astern, Vec::new()), (ahead, Vec::new())];
+            let swept = vehicle.hull.shifted(point(astern, 0.0)).join(vehicle.hull.shifted(point(ahead, 0.0)));
+            grid.any_but(own, axle.bounds_on_deck(swept), |other| {
+                let footprint = deck.body(movers[other].0).footprint();
+                vehicle.each_overlap(
+                    &Slab::of_box(footprint.frame, footprint.shape.bounds()).seen_from(axle),
+                    |from, to| {
+                        runs[0].1.extend((from < 0.0).then_some((-to, other)));
+                        runs[1].1.extend((to > 0.0).then_some((from, other)));
+                    },
+                );
+                false
+            });
+            runs.iter_mut().for_each(|(_, others)| others.sort_by(|a, b| a.0.total_cmp(&b.0)));
+            Mover { unit: units[own], block: movers[own].1, axle, runs, is_gone: false }
+        };
+        let movers = among_stayers.straight_runs(deck.deck, &units).into_iter().enumerate().map(mover).collect();
+        waiting.extend(units.iter().map(|unit| unit.id));
+        Self { deck, call, movers, waiting, leads: FxHashMap::default(), failures: 0 }
+    }
+
+    fn run(mut self, progress: &Progress) -> Result<Vec<Job>, Cancelled> {
+        let mut jobs: Vec<Job> = Vec::new();
+        while !self.deck.plan.ship.ramps.is_empty() && jobs.len() < self.movers.len() {
+            progress.go_on()?;
+            let Some(block) = self.next_block(jobs.last().map(|job| job.block)) else { break };
+            while let Some((mover, way)) = self.next_of(block, jobs.last()) {
+                jobs.push(self.send(mover, Some(way)));
+            }
+        }
+        let rest = self.left(None).collect_vec();
+        jobs.extend(rest.into_iter().map(|mover| self.send(mover, None)));
+        Ok(jobs)
+    }
+
+    fn send(&mut self, mover: usize, way: Option<Way>) -> Job {
+        let Mover { unit, block, .. } = self.movers[mover];
+        self.movers[mover].is_gone = true;
+        self.waiting.remove(&unit.id);
+        Job { placement: Placement { deck: self.deck.deck, unit }, block, way: way.map(|way| Way { unit, ..way }) }
+    }
+
+    /// Of one block, or of all.
+    fn left(&self, block: Option<usize>) -> impl Iterator<Item = usize> {
+        self.movers.iter().positions(move |mover| !mover.is_gone && block.is_none_or(|block| mover.block == block))
+    }
+
+    /// How far it can drive straight astern and ahead now. Negative if a tractor has no room at its nose.
+    fn free_runs(&self, mover: usize) -> [f64; 2] {
+        self.movers[mover].runs.each_ref().map(|(run, others)| {
+            others.iter().find(|&&(_, other)| !self.movers[other].is_gone).map_or(*run, |&(to, _)| to.min(*run))
+        })
+    }
+
+    /// A way that it can drive straight to the start of.
+    fn lead(&self, mover: usize) -> Option<&Way> {
+        let (own, leads) = (&self.movers[mover], self.leads.get(&self.movers[mover].file())?);
+        let [astern, ahead] = self.free_runs(mover);
+        let is_reached =
+            |start: Point| astern.min(ahead) >= 0.0 && (-astern..=ahead).contains(&own.axle.to_local(start).x);
+        leads.iter().find(|(start, _)| is_reached(*start)).map(|(_, way)| way)
+    }
+
+    /// The rest of a file, and then the nearest file.
+    fn next_of(&self, block: usize, last: Option<&Job>) -> Option<(usize, Way)> {
+        let from = last.map_or(Point::ZERO, |job| job.placement.unit.pose.at);
+        let distance = |mover: usize| ((self.movers[mover].unit.pose.at - from) * point(1.0, 1_000.0)).length_squared();
+        let ready = self.left(Some(block)).filter_map(|mover| Some((mover, self.lead(mover)?)));
+        ready.min_by(|a, b| distance(a.0).total_cmp(&distance(b.0))).map(|(mover, way)| (mover, way.clone()))
+    }
+
+    /// One in which some unit can leave: the `current` one if possible, and else the one that is most open.
+    fn next_block(&mut self, current: Option<usize>) -> Option<usize> {
+        if current.is_some() && self.try_ahead(current) {
+            return current;
+        }
+        if !self.try_ahead(None) && !self.try_singly() {
+            return None;
+        }
+        let open_files =
+            self.left(None).filter(|&mover| self.lead(mover).is_some()).counts_by(|mover| self.movers[mover].block);
+        open_files.into_iter().max_by_key(|&(block, files)| (files, block)).map(|(block, _)| block)
+    }
+
+    fn note(&mut self, mover: usize, start: Point, way: Way) {
+        self.leads.entry(self.movers[mover].file()).or_default().push((start, way));
+    }
+
+    /// Looks for ways from one length ahead of each unit that has that much room, or astern of it, with all standing.
+    /// So one search serves every file. Says whether some unit can leave now.
+    fn try_ahead(&mut self, block: Option<usize>) -> bool {
+        let call = (self.call)().among(self.waiting.clone());
+        let mut trials = Vec::new();
+        for mover in self.left(block).filter(|&mover| self.lead(mover).is_none()) {
+            let (unit, [astern, ahead]) = (self.movers[mover].unit, self.free_runs(mover));
+            let own_length = self.deck.plan.lots[unit.lot].length + CLEAR_OF_ITSELF;
+            let with_tractor = call.vehicle(unit.lot).length() + CLEAR_OF_ITSELF;
+            let steps = [
+                (ahead >= own_length).then_some(own_length),
+                (astern >= with_tractor && ahead >= 0.0).then_some(-with_tractor),
+            ];
+            let forward = self.movers[mover].axle.forward;
+            trials.extend(
+                steps
+                    .into_iter()
+                    .flatten()
+                    .map(|step| (mover, Unit { pose: unit.pose.shifted(forward * step), ..unit })),
+            );
+        }
+        let found = if trials.is_empty() {
+            Vec::new()
+        } else {
+            call.easy_ways(self.deck.deck, &trials.iter().map(|trial| trial.1).collect_vec())
+        };
+        for ((mover, trial), way) in trials.into_iter().zip(found) {
+            if let Some(way) = way {
+                self.note(mover, call.vehicle(trial.lot).axle_at(trial.pose).origin, way);
+            }
+        }
+        self.left(block).any(|mover| self.lead(mover).is_some())
+    }
+
+    /// Where there is less room, a unit may still turn out of its place. Those with most room are tried first.
+    fn try_singly(&mut self) -> bool {
+        let room = |mover: usize| self.free_runs(mover).iter().sum::<f64>();
+        let candidates = self.left(None).filter(|&mover| room(mover) > LEAST_RUN && self.free_runs(mover)[1] >= 0.0);
+        let call = (self.call)().among(self.waiting.clone());
+        let openness = |&mover: &usize| {
+            let around = self.deck.index().all(Bounds::near(self.movers[mover].unit.pose.at, 6.0));
+            around.into_iter().filter(|&unit| call.stands(&self.deck.units[unit])).count()
+        };
+        let candidates = candidates.sorted_by_cached_key(openness).collect_vec();
+        for mover in candidates {
+            if self.failures >= MOST_FAILURES {
+                break;
+            }
+            let (unit, mut others) = (self.movers[mover].unit, self.waiting.clone());
+            others.remove(&unit.id);
+            if let Some(way) = (self.call)().among(others).ways(self.deck.deck, &[unit]).remove(0) {
+                self.note(mover, self.movers[mover].axle.origin, way);
+                return true;
+            }
+            self.failures += 1;
+        }
+        false
+    }
+}
