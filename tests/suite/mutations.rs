@@ -12,7 +12,7 @@ use deckplan::import::bookings::Choices;
 use deckplan::import::drawing::Drawing;
 use deckplan::model::{Lot, PerLot, Plan, Ship};
 use deckplan::progress::Progress;
-use deckplan::report::{WorkFormat, View, ExportFormat, Format, Paper, ReportFormat};
+use deckplan::report::{ChangesFormat, WorkFormat, View, ExportFormat, Format, Paper, ReportFormat};
 use fastrand::Rng;
 
 use crate::support::*;

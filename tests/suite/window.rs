@@ -221,7 +221,7 @@ fn every_page_of_the_example_opens_and_an_idle_window_asks_for_no_frame() {
 fn two_fingers_pan_and_a_wheel_zooms() {
 let mut window = Driver::on(barge(&[]));
 let ends = |window: &Driver| [0.0, 60.0].map(|x| window.harness.state().screen_position(Spot { deck: DeckIndex(0), at: (x, 0.0).into() }));
-let scroll = |y| egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Line, delta: egui::vec2(0.0, y), modifiers: Default::default(), phase: egui::TouchPhase::Move };
+let scroll = |y| egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Line, delta: egui::vec2(0.0, y), modifiers: Default::default(), phase: egui::TouchPhase::Move, source: egui::MouseWheelSource::Wheel };
 let before = ends(window.hover("1", (30.0, 0.0)));
 let panned = ends(window.event(scroll(0.25)));
 assert!(panned.iter().zip(before).all(|(now, was)| now.distance(was + egui::vec2(0.0, 10.0)) < 0.01));
