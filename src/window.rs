@@ -3,8 +3,8 @@
 #![windows_subsystem = "windows"]
 
 fn main() -> std::process::ExitCode {
-let opened = deckplan::ui::run(std::env::args_os().nth(1).map(Into::into));
-let Err(error) = opened else { return std::process::ExitCode::SUCCESS };
-deckplan::ui::show_failure(&error);
-std::process::ExitCode::FAILURE
+    let opened = deckplan::ui::run(std::env::args_os().nth(1).map(Into::into));
+    let Err(error) = opened else { return std::process::ExitCode::SUCCESS };
+    deckplan::ui::show_failure(&error);
+    std::process::ExitCode::FAILURE
 }

@@ -15,7 +15,7 @@ use deckplan::import::bookings::{Choices, List};
 use deckplan::import::drawing::Drawing;
 use deckplan::model::{DeckIndex, Leg, Lot, LotIndex, Plan, Port, Ramp, RampEnd};
 use deckplan::progress::Progress;
-use deckplan::report::{View, ChangesFormat, WorkFormat, Checked, ExportFormat, Format, Paper, ReportFormat, today};
+use deckplan::report::{Checked, ExportFormat, Format, Paper, ReportFormat, View, today};
 use deckplan::ui::Command;
 use egui::{Event, vec2};
 

@@ -14,8 +14,8 @@ pub enum DiskError {
     TooLarge(PathBuf),
     #[error("{}: cannot be written: {cause}", .path.display())]
     Write { path: PathBuf, cause: io::Error },
-#[error("{}: cannot be replaced: another program, such as Excel or a PDF reader, has it open, or you may not write there; close it and try again, or choose another name", .0.display())]
-HeldOpen(PathBuf),
+    #[error("{}: cannot be replaced: another program, such as Excel or a PDF reader, has it open, or you may not write there; close it and try again, or choose another name", .0.display())]
+    HeldOpen(PathBuf),
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, DiskError> {
@@ -46,10 +46,10 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), DiskError> {
         file.commit()
     };
     write().map_err(|cause| match cause.raw_os_error() {
-// Access denied, a sharing violation and a lock violation.
-Some(5 | 32 | 33) if cfg!(windows) && path.is_file() => DiskError::HeldOpen(path.into()),
-_ => DiskError::Write { path: path.into(), cause },
-})
+        // Access denied, a sharing violation and a lock violation.
+        Some(5 | 32 | 33) if cfg!(windows) && path.is_file() => DiskError::HeldOpen(path.into()),
+        _ => DiskError::Write { path: path.into(), cause },
+    })
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that is yet to be written.

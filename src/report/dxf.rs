@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use dxf::entities::{Entity, EntityType, Polyline, Text, Vertex};
 use dxf::enums::AcadVersion;
 use dxf::{Color, Drawing};
+use itertools::Itertools;
 
 use super::ExportError;
 use super::sheet::{Layer, Mark, Sheet};
@@ -68,9 +69,11 @@ pub(super) fn drawing(sheet: &Sheet) -> Result<Vec<u8>, ExportError> {
             ),
         }
     }
-    let mut bytes = FIRST_LINES.as_bytes().to_vec();
+    let mut bytes = Vec::new();
     drawing.save(&mut bytes).map_err(ExportError::of("DXF"))?;
-    Ok(bytes)
+    // The crate marks subclasses in its tables with code 100, which R12 does not have.
+    let pairs = bytes.split_inclusive(|&byte| byte == b'\n').tuples().filter(|(code, _)| code.trim_ascii() != b"100");
+    Ok(FIRST_LINES.bytes().chain(pairs.flat_map(|(code, value)| code.iter().chain(value).copied())).collect())
 }
 
 /// CAD programs read `%%` and `\U+` as the start of a code.

@@ -125,7 +125,8 @@ impl Flow {
     pub fn tables(&mut self, tables: impl IntoIterator<Item = Table>) {
         tables
             .into_iter()
-            .filter(|table| !table.rows.is_empty())
+            // A total of nothing is still shown where a note casts doubt on it.
+            .filter(|table| !table.rows.is_empty() || table.total.is_some() && !table.notes.is_empty())
             .for_each(|table| self.table(&table.without_empty_columns()));
     }
 

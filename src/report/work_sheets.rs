@@ -72,7 +72,12 @@ fn unordered_text(plan: &Plan, work: &Work) -> Option<String> {
     let spans = ids.chunk_by(|a, b| a + 1 == *b).map(span).collect_vec();
     let more = if spans.len() > MOST_NAMED { ", and others that the order of work lists" } else { "" };
     let named = spans.iter().take(MOST_NAMED).join(", ");
-    (!ids.is_empty()).then(|| format!("No order gives a way to {}: {named}{more}.", counted(ids.len(), "unit")))
+    (!ids.is_empty()).then(|| {
+        format!(
+            "No order gives a way to {}: {named}{more}. They are marked X: close up the file, or move them on skates.",
+            counted(ids.len(), "unit")
+        )
+    })
 }
 
 /// `runs` are those of one deck, each with its number.
@@ -113,9 +118,12 @@ fn deck_sheets(condition: &Condition, work: &Work, runs: &[(&[Job], usize)], swe
         }
         let shifted = shifted_at(&condition.checked.verdict, work.port);
         let keys = keys.iter().filter(|key| key.way.is_some()).map(|key| (key.placement.unit, "K", WAY));
-        for (unit, letter, colour) in
-            keys.chain(view.units.iter().filter(|unit| shifted.contains(&unit.id)).map(|unit| (*unit, "S", RED)))
-        {
+        let shifts = view.units.iter().filter(|unit| shifted.contains(&unit.id)).map(|unit| (*unit, "S", RED));
+        let stuck = runs
+            .iter()
+            .flat_map(|run| run.0)
+            .filter(|job| job.way.is_none() && !inspection.plan().ship.ramps.is_empty());
+        for (unit, letter, colour) in keys.chain(shifts).chain(stuck.map(|job| (job.placement.unit, "X", RED))) {
             picture.area(
                 sheet,
                 Layer::Ways,

@@ -31,11 +31,12 @@ pub fn work_at(
 
 /// The jobs of one block that follow each other. A block that cannot be worked at one go has several.
 pub fn runs(work: &Work) -> impl Iterator<Item = &[Job]> {
-    let run = |job: &Job| (job.placement.deck, job.block, job.way.is_some());
+    let run = |job: &Job| (job.placement.deck, job.block);
     work.jobs.chunk_by(move |a, b| run(a) == run(b))
 }
 
-/// The unit of a run that is first out, or last in.
+/// The unit of a run that is first driven out, or last driven in.
 pub fn key_car(operation: Operation, run: &[Job]) -> &Job {
-    if operation == Operation::Load { &run[run.len() - 1] } else { &run[0] }
+    let mut with_way = run.iter().filter(|job| job.way.is_some());
+    if operation == Operation::Load { with_way.next_back() } else { with_way.next() }.unwrap_or(&run[0])
 }

@@ -62,8 +62,8 @@ pub struct App {
     pub(super) was_typing: bool,
     pub(super) had_popup: bool,
     pub(super) may_close: bool,
-/// Made with the window for its parent, so that it cannot fall behind that.
-pub(super) file_dialog: Option<rfd::AsyncFileDialog>,
+    /// Made with the window for its parent, so that it cannot fall behind that.
+    pub(super) file_dialog: Option<rfd::AsyncFileDialog>,
     title: String,
 }
 
@@ -89,7 +89,8 @@ impl App {
             notice: None,
             was_typing: false,
             had_popup: false,
-            may_close: false,file_dialog: None,
+            may_close: false,
+            file_dialog: None,
             title: String::new(),
         };
         app.offer_abandoned_work(recovery_folder);
@@ -226,7 +227,7 @@ impl eframe::App for App {
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
-self.file_dialog.get_or_insert_with(|| rfd::AsyncFileDialog::new().set_parent(frame));
+        self.file_dialog.get_or_insert_with(|| rfd::AsyncFileDialog::new().set_parent(frame));
         self.show(ui);
     }
 

@@ -39,7 +39,7 @@ pub fn run(file: Option<PathBuf>) -> eframe::Result {
         .with_inner_size([1440.0, 880.0])
         .with_min_inner_size([960.0, 600.0]);
     let file = &file;
-let create = |context: &eframe::CreationContext| {
+    let create = |context: &eframe::CreationContext| {
         let data = eframe::storage_dir(NAME).unwrap_or_else(|| std::env::temp_dir().join(NAME));
         let mut app = App::new(&context.egui_ctx, data.join("recovery"));
         app.settings =
@@ -48,32 +48,39 @@ let create = |context: &eframe::CreationContext| {
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     let with = |renderer| {
-let options = eframe::NativeOptions { viewport: viewport.clone(), renderer, event_loop_builder: own_quit_key(), ..Default::default() };
-eframe::run_native(NAME, options, Box::new(create))
-};
-match with(eframe::Renderer::Glow) {
-#[cfg(windows)]
-Err(_) => with(eframe::Renderer::Wgpu),
-opened => opened,
-}
+        let options = eframe::NativeOptions {
+            viewport: viewport.clone(),
+            renderer,
+            event_loop_builder: own_quit_key(),
+            ..Default::default()
+        };
+        eframe::run_native(NAME, options, Box::new(create))
+    };
+    match with(eframe::Renderer::Glow) {
+        #[cfg(windows)]
+        Err(_) => with(eframe::Renderer::Wgpu),
+        opened => opened,
+    }
 }
 
 /// The menu that macOS gives a program takes Cmd+Q, and quits without asking about unsaved work.
 #[cfg(target_os = "macos")]
 fn own_quit_key() -> Option<eframe::EventLoopBuilderHook> {
-use winit::platform::macos::EventLoopBuilderExtMacOS;
-Some(Box::new(|builder| _ = builder.with_default_menu(false)))
+    use winit::platform::macos::EventLoopBuilderExtMacOS;
+    Some(Box::new(|builder| _ = builder.with_default_menu(false)))
 }
 
 #[cfg(not(target_os = "macos"))]
 fn own_quit_key() -> Option<eframe::EventLoopBuilderHook> {
-None
+    None
 }
 
 /// For when there is no console to say it on.
 pub fn show_failure(error: &eframe::Error) {
-let text = format!("The window could not be opened: {error}\n\nUpdating the graphics driver may help. The command line works without one.");
-rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title(NAME).set_description(text).show();
+    let text = format!(
+        "The window could not be opened: {error}\n\nUpdating the graphics driver may help. The command line works without one."
+    );
+    rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title(NAME).set_description(text).show();
 }
 
 /// For the built-in pictures, which tests open.

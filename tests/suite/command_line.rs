@@ -174,3 +174,47 @@ fn route_prints_the_way_or_what_stops_it() {
     assert_eq!(blocked["blockers"], json("check shut.ron --json", 1)["findings"][0]["blockers"]);
     assert!(folder.run("route open.ron --unit 99 --port B", 2).contains("99"));
 }
+
+#[test]
+fn only_deckplan_s_own_files_are_replaced_without_force() {
+    let folder = Folder::new();
+    for (command, list) in [
+        ("export one-of-each.ron", "clean.csv"),
+        ("export one-of-each.ron", "no-units.dxf"),
+        ("check one-of-each.ron", "revised.csv"),
+    ] {
+        let before = folder.file(list);
+        assert!(folder.run(&format!("{command} -o {list}"), 4).contains("--force"));
+        assert_eq!(folder.file(list), before);
+    }
+    for ending in ["pdf", "svg", "dxf", "xlsx", "csv"].repeat(2) {
+        folder.run(&format!("export one-of-each.ron -o own.{ending}"), 0);
+    }
+    folder.run("export one-of-each.ron -o clean.csv --force", 0);
+    assert_eq!(folder.file("clean.csv"), folder.file("own.csv"));
+}
+
+#[test]
+fn a_voyage_is_revised_compared_and_worked() {
+    let folder = Folder::new();
+    std::fs::write(
+        folder.0.path().join("list.csv"),
+        "Booking,Qty,L (m),W (m),POL,POD\nA\u{1B}[2J,60,4.5,1.8,DEBRV,USBAL\nB,40,4.2,1.8,BEZEE,USBAL",
+    )
+    .unwrap();
+    folder.run(&format!("new pctc-6500 -o p.ron --ports {PORTS}"), 0);
+    folder.run("import-cargo p.ron list.csv -o p.ron", 0);
+    assert!(!folder.run("check p.ron --json", 0).contains('\u{1B}'));
+    folder.run("fill p.ron -o p.ron", 0);
+    folder.run("compare p.ron p.ron", 0);
+    folder.run("revise p.ron -o q.ron --loaded B=35 --sailed DEBRV --issue", 0);
+    assert!(folder.run("fill q.ron -o q.ron --mend", 0).contains("took off 5"));
+    let changes: serde_json::Value = serde_json::from_str(&folder.run("compare p.ron q.ron --json", 1)).unwrap();
+    assert_eq!(
+        (&changes["lots"][0]["lot"], &changes["lots"][0]["placed"]),
+        (&"B".into(), &serde_json::json!([40, 35]))
+    );
+    folder.run("fill q.ron -o q.ron --replan", 0);
+    folder.run("export q.ron --work USBAL -o work.csv", 0);
+    assert_eq!(String::from_utf8(folder.file("work.csv").unwrap()).unwrap().matches(",discharge,").count(), 95);
+}

@@ -43,9 +43,9 @@ fn the_ship_and_the_bookings(window: &mut Driver) {
     window
         .key(CTRL, Key::I)
         .choose_file(&fixture("faulty.csv"))
-        .expect("Cell D19")
-        .expect("Cell I20")
-        .expect("Cell C21");
+        .expect("Faulty: D19")
+        .expect("Faulty: I20")
+        .expect("Faulty: C21");
     window.expect("17 lots, 3,736 units, 7,772.2 t").press("Import, skipping 3 faulty rows");
 
     window

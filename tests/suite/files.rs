@@ -38,18 +38,18 @@ fn version_1_files_open_whole_and_save_to_the_same_bytes() {
 
 #[test]
 fn version_2_files_open_whole_and_save_to_the_same_bytes() {
-let text = String::from_utf8(fixture_bytes("version-2-plan.ron")).unwrap();
-let plan = parse_plan(&text);
-let saved = format::plan_text(&plan);
-assert_eq!((parse_plan(&saved), format::plan_text(&parse_plan(&saved))), (plan.clone(), saved.clone()));
-for field in text.split([' ', '(']).filter(|word| word.ends_with(':')) {
-assert!(saved.contains(field), "{field} is lost");
-}
-let (car, digger) = (&plan.lots[LotIndex(0)], &plan.lots[LotIndex(1)]);
-assert_eq!((plan.is_record(car), car.loaded, digger.vcg, digger.radius()), (true, Some(2), Some(1.4), 0.0));
-assert_eq!(digger.facts_text(), "Alpha · Used · IMDG 9, UN 3166 · Keep dry");
-assert_eq!(plan.directions[2].wish(), "Used cargo of Alpha of IMDG class 9 keeps 6 m from electric cargo");
-assert_eq!(format::read(&fixture("version-2-ship.ron")).unwrap(), Document::Ship((*plan.ship).clone()));
+    let text = String::from_utf8(fixture_bytes("version-2-plan.ron")).unwrap();
+    let plan = parse_plan(&text);
+    let saved = format::plan_text(&plan);
+    assert_eq!((parse_plan(&saved), format::plan_text(&parse_plan(&saved))), (plan.clone(), saved.clone()));
+    for field in text.split([' ', '(']).filter(|word| word.ends_with(':')) {
+        assert!(saved.contains(field), "{field} is lost");
+    }
+    let (car, digger) = (&plan.lots[LotIndex(0)], &plan.lots[LotIndex(1)]);
+    assert_eq!((plan.is_record(car), car.loaded, digger.vcg, digger.radius()), (true, Some(2), Some(1.4), 0.0));
+    assert_eq!(digger.facts_text(), "Alpha · Used · IMDG 9, UN 3166 · Keep dry");
+    assert_eq!(plan.directions[2].wish(), "Used cargo of Alpha of IMDG class 9 keeps 6 m from electric cargo");
+    assert_eq!(format::read(&fixture("version-2-ship.ron")).unwrap(), Document::Ship((*plan.ship).clone()));
 }
 
 #[test]

@@ -109,7 +109,7 @@ fn a_part_load_is_one_block_at_the_chosen_end() {
 fn when_nothing_fits_it_says_why() {
     let (inspection, lot) = Inspection::new(sample_ship()).with_lot(&class("OFFROAD"));
     let fill = |deck| fill_lot(deck, lot, None, FillOptions::default(), None).map(|poses| poses.len());
-let room: PerDeck<_> = inspection.decks().map(fill).collect();
+    let room: PerDeck<_> = inspection.decks().map(fill).collect();
     assert_eq!(room[DeckIndex(9)].clone().unwrap_err().describe(inspection.plan()), "too tall for deck 10 by 0.03 m");
     assert_eq!(
         room[DeckIndex(11)].clone().unwrap_err().describe(inspection.plan()),

@@ -2,8 +2,9 @@
 //! `UPDATE_SNAPSHOTS=1 cargo test looks` renews them.
 
 use deckplan::format::read_plan;
-use deckplan::model::{Leg, Plan};
-use deckplan::report::{View, Paper, Sheet};
+use deckplan::model::{Leg, Plan, PortIndex};
+use deckplan::progress::Progress;
+use deckplan::report::{Paper, Sheet, View};
 use egui::{Key, Modifiers};
 use egui_kittest::{SnapshotOptions, SnapshotResults, try_image_snapshot_options};
 
@@ -35,7 +36,7 @@ fn the_window() {
     picture(window.press("Edit the lot…"), "window-lot");
     picture(window.escape().escape().key(Modifiers::COMMAND, Key::T), "window-totals");
     picture(window.escape().drop_file(&fixture("faulty.csv")), "window-import");
-    picture(window.escape().command("light theme").press("Edit the ship"), "window-ship-editor");
+    picture(window.escape().command("light theme").press("Ship"), "window-ship-editor");
 }
 
 #[test]
@@ -53,4 +54,7 @@ fn the_sheets() {
     let report = plan.report_sheets(Paper::A4);
     picture(&report[0], "sheet-findings");
     picture(&report[report.len() - 1], "sheet-marked-deck");
+    let papers = plan.port_sheets(PortIndex(0), Paper::A4, &Progress::default()).unwrap();
+    picture(&papers[1], "sheet-work");
+    picture(&papers[papers.len() - 1], "sheet-chief-officer");
 }

@@ -5,14 +5,14 @@
 use std::time::{Duration, Instant};
 
 use deckplan::check::Inspection;
-use deckplan::fill::{replan, mend, StowOptions, stow_all};
+use deckplan::fill::{StowOptions, mend, replan, stow_all};
 use deckplan::format::{self, Document};
 use deckplan::geometry::Pose;
 use deckplan::import::bookings::Choices;
 use deckplan::import::drawing::Drawing;
 use deckplan::model::{Lot, PerLot, Plan, Ship};
 use deckplan::progress::Progress;
-use deckplan::report::{ChangesFormat, WorkFormat, View, ExportFormat, Format, Paper, ReportFormat};
+use deckplan::report::{ChangesFormat, ExportFormat, Format, Paper, ReportFormat, View, WorkFormat};
 use fastrand::Rng;
 
 use crate::support::*;
@@ -108,11 +108,17 @@ fn follow(plan: Plan, rng: &mut Rng) {
     assert!(findings(checked.plan()).iter().all(|finding| before.contains(finding)), "the fill added a finding");
     match rng.usize(..30) {
         format @ 0..5 => drop(checked.overlap_report(ReportFormat::ALL[format].0, Paper::A4, &progress).unwrap()),
-        format @ 5..11 => drop(checked.export(ExportFormat::ALL[format - 5].0, &View::default(), Paper::A4, &progress).unwrap()),
-format @ 11..14 if !checked.plan().ports.is_empty() => drop(checked.port_papers(WorkFormat::ALL[format - 11].0, None, Paper::A4, &progress).unwrap()),
-format @ 14..18 => drop(checked.changes_since(&plan, ChangesFormat::ALL[format - 14].0, Paper::A4, &progress).unwrap()),
-18..24 => mend(&Inspection::new(plan), &StowOptions::default(), &progress).unwrap().plan.validate().unwrap(),
-24.. => replan(&Inspection::new(plan), &StowOptions::default(), &progress).unwrap().plan.validate().unwrap(),
+        format @ 5..11 => {
+            drop(checked.export(ExportFormat::ALL[format - 5].0, &View::default(), Paper::A4, &progress).unwrap())
+        }
+        format @ 11..14 if !checked.plan().ports.is_empty() => {
+            drop(checked.port_papers(WorkFormat::ALL[format - 11].0, None, Paper::A4, &progress).unwrap())
+        }
+        format @ 14..18 => {
+            drop(checked.changes_since(&plan, ChangesFormat::ALL[format - 14].0, Paper::A4, &progress).unwrap())
+        }
+        18..24 => mend(&Inspection::new(plan), &StowOptions::default(), &progress).unwrap().plan.validate().unwrap(),
+        24.. => replan(&Inspection::new(plan), &StowOptions::default(), &progress).unwrap().plan.validate().unwrap(),
         _ => {}
     }
 }

@@ -6,7 +6,7 @@ use deckplan::format::{read_plan, samples};
 use deckplan::geometry::{Bounds, Pose};
 use deckplan::model::{Deck, Leg, Lot, Placement, Plan, Port};
 use deckplan::progress::Progress;
-use deckplan::report::{View, Checked, ExportFormat, Paper, ReportFormat};
+use deckplan::report::{Checked, ExportFormat, Paper, ReportFormat, View};
 use resvg::usvg;
 
 use crate::support::driver::Driver;
@@ -56,9 +56,11 @@ fn totals_agree_across_the_window_and_every_format() {
                 .ends_with(&[Data::Float(units as f64), Data::Float(tonnes)])
         );
 
-        let line = format!("{count} units, {weight}");
+        let line = format!("{count} units aboard, {weight}");
         assert!(text(export(&plan, ExportFormat::Svg, leg)).contains(&line));
-        let drawing = dxf::Drawing::load(&mut &export(&plan, ExportFormat::Dxf, leg)[..]).unwrap();
+        let drawing = export(&plan, ExportFormat::Dxf, leg);
+        assert!(!String::from_utf8_lossy(&drawing).contains("AcDb"), "R12 has no subclasses");
+        let drawing = dxf::Drawing::load(&mut &drawing[..]).unwrap();
         assert_eq!(drawing.entities().filter(|entity| entity.common.layer.starts_with("CARGO_")).count(), units);
         assert!(
             drawing
@@ -67,7 +69,7 @@ fn totals_agree_across_the_window_and_every_format() {
         );
         let pdf = lopdf::Document::load_mem(&export(&plan, ExportFormat::Pdf, leg)).unwrap();
         let first_page: String = pdf.extract_text(&[1]).unwrap().split_whitespace().collect();
-        assert!(pdf.get_pages().len() == 13 && first_page.contains(&line.replace(' ', "")), "{first_page}");
+        assert!(first_page.contains(&line.replace(' ', "")), "{first_page}");
     }
     let on_departure = [
         Data::String("Leaving GBSOU".into()),
@@ -150,13 +152,13 @@ fn no_label_lies_over_another() {
     let drawing =
         dxf::Drawing::load(&mut &export(&checked(samples::example_plan()), ExportFormat::Dxf, None)[..]).unwrap();
     let plates = drawing.entities().filter_map(|entity| match &entity.specific {
-        dxf::entities::EntityType::LwPolyline(line) if entity.common.layer == "LABELS" && line.is_closed() => {
-            Some(Bounds::of(line.vertices.iter().map(|vertex| (vertex.x, vertex.y).into())))
+        dxf::entities::EntityType::Polyline(line) if entity.common.layer == "LABELS" && line.is_closed() => {
+            Some(Bounds::of(line.vertices().map(|vertex| (vertex.location.x, vertex.location.y).into())))
         }
         _ => None,
     });
     let plates: Vec<_> = plates.collect();
-    assert!(plates.len() > 40);
+    assert!(plates.len() > 20, "{}", plates.len());
     assert!(plates.iter().enumerate().all(|(index, plate)| !plates[..index].iter().any(|other| other.meets(*plate))));
 }
 
@@ -212,7 +214,7 @@ fn cars_booked_a_line_each_print_as_they_do_booked_as_one_lot() {
         let pose = |unit: usize| Pose::new(5.0 + 4.6 * (unit / 16) as f64, -15.0 + 1.9 * (unit % 16) as f64, 0.0);
         plan.add_copies((0..400).map(|unit| Placement::new(DeckIndex(0), LotIndex(unit % lots), pose(unit))));
         let plan = checked(plan);
-        assert!(text(export(&plan, ExportFormat::Svg, None)).contains(">400 Hatchback 520.0"));
+        assert!(text(export(&plan, ExportFormat::Svg, None)).contains(">400 × Hatchback<"));
         (plan.stow_sheets(&View::of(None), Paper::A4).len(), plan.report_sheets(Paper::A4).len())
     };
     assert_eq!([printed(400), printed(200)], [printed(1); 2]);

@@ -2,7 +2,7 @@
 
 use deckplan::check::{Inspection, Verdict};
 use deckplan::editor::*;
-use deckplan::fill::{tidy, swap, FillOptions, move_clear};
+use deckplan::fill::{FillOptions, move_clear, swap, tidy};
 use deckplan::format::plan_text;
 use deckplan::geometry::point;
 use deckplan::model::{PartKind, Plan};
@@ -72,28 +72,34 @@ fn step(editor: &mut Editor, rng: &mut Rng) {
             let others = [
                 Tool::Fill { lot: lot.into(), settings },
                 Tool::Panels { position: None },
-                Tool::Measure,Tool::Split,Tool::Area,
+                Tool::Measure,
+                Tool::Split,
+                Tool::Area,
                 Tool::Ship { draws: Some(Drawn::Part(PartKind::Obstacle)) },
             ];
             editor.set_tool(others[rng.usize(..6)].clone());
         }
         33 => editor.split_off(rng.usize(1..3)),
-34 if !editor.gesture().is_dragging() => {
-let tidied = tidy(editor.committed(), DeckIndex(deck), &Progress::default()).unwrap();
-editor.accept_rearranged("Tidy", editor.revision(), tidied);
-}
-35 => {
-let swapped = editor.selected_blocks().try_into().ok().and_then(|blocks| swap(editor.committed(), blocks, &Progress::default()).unwrap());
-swapped.into_iter().for_each(|plan| editor.accept_rearranged("Swap", editor.revision(), plan));
-}
-36 => {
-for (at, _) in editor.edge_handles(pointer.pixel).into_iter().skip(rng.usize(..4)).take(1) {
-editor.press(Pointer { at, ..pointer });
-}
-}
-37 => editor.select_alike(|placement| placement.unit.lot),
-38 => _ = editor.change("Issue", Plan::issue),
-_ => editor.double_click(pointer),
+        34 if !editor.gesture().is_dragging() => {
+            let tidied = tidy(editor.committed(), DeckIndex(deck), &Progress::default()).unwrap();
+            editor.accept_rearranged("Tidy", editor.revision(), tidied);
+        }
+        35 => {
+            let swapped = editor
+                .selected_blocks()
+                .try_into()
+                .ok()
+                .and_then(|blocks| swap(editor.committed(), blocks, &Progress::default()).unwrap());
+            swapped.into_iter().for_each(|plan| editor.accept_rearranged("Swap", editor.revision(), plan));
+        }
+        36 => {
+            for (at, _) in editor.edge_handles(pointer.pixel).into_iter().skip(rng.usize(..4)).take(1) {
+                editor.press(Pointer { at, ..pointer });
+            }
+        }
+        37 => editor.select_alike(|placement| placement.unit.lot),
+        38 => _ = editor.change("Issue", Plan::issue),
+        _ => editor.double_click(pointer),
     }
 }
 

@@ -1,9 +1,9 @@
 //! Flows through the whole window. The harness also fails on a control with no name, and on a missing glyph.
 
+use deckplan::editor::Spot;
 use deckplan::format::{plan_text, read_plan, samples};
 use deckplan::model::UnitId;
 use egui::{Event, Key, Modifiers, ViewportCommand};
-use deckplan::editor::Spot;
 
 use crate::support::driver::{Driver, eventually};
 use crate::support::*;
@@ -204,8 +204,8 @@ fn every_page_of_the_example_opens_and_an_idle_window_asks_for_no_frame() {
         .for_each(|page| _ = window.press(page));
     window
         .key(Modifiers::NONE, Key::F8)
-        .command("how many more")
-        .expect("All decks")
+        .command("enquiry")
+        .expect("Answer an enquiry")
         .escape()
         .find("unit 900")
         .expect("Clear, by deck");
@@ -219,12 +219,20 @@ fn every_page_of_the_example_opens_and_an_idle_window_asks_for_no_frame() {
 
 #[test]
 fn two_fingers_pan_and_a_wheel_zooms() {
-let mut window = Driver::on(barge(&[]));
-let ends = |window: &Driver| [0.0, 60.0].map(|x| window.harness.state().screen_position(Spot { deck: DeckIndex(0), at: (x, 0.0).into() }));
-let scroll = |y| egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Line, delta: egui::vec2(0.0, y), modifiers: Default::default(), phase: egui::TouchPhase::Move, source: egui::MouseWheelSource::Wheel };
-let before = ends(window.hover("1", (30.0, 0.0)));
-let panned = ends(window.event(scroll(0.25)));
-assert!(panned.iter().zip(before).all(|(now, was)| now.distance(was + egui::vec2(0.0, 10.0)) < 0.01));
-let zoomed = ends(window.event(scroll(1.0)));
-assert!(zoomed[1].x - zoomed[0].x > 1.1 * (before[1].x - before[0].x));
+    let mut window = Driver::on(barge(&[]));
+    let ends = |window: &Driver| {
+        [0.0, 60.0].map(|x| window.harness.state().screen_position(Spot { deck: DeckIndex(0), at: (x, 0.0).into() }))
+    };
+    let scroll = |y| egui::Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Line,
+        delta: egui::vec2(0.0, y),
+        modifiers: Default::default(),
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Wheel,
+    };
+    let before = ends(window.hover("1", (30.0, 0.0)));
+    let panned = ends(window.event(scroll(0.25)));
+    assert!(panned.iter().zip(before).all(|(now, was)| now.distance(was + egui::vec2(0.0, 10.0)) < 0.01));
+    let zoomed = ends(window.event(scroll(1.0)));
+    assert!(zoomed[1].x - zoomed[0].x > 1.1 * (before[1].x - before[0].x));
 }

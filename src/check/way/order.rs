@@ -2,6 +2,7 @@
 //!
 //! Loading is the way out backwards, so both are worked out as a discharge. The decks nearest the quay are emptied
 //! first. On each, a way is looked for from just ahead of the head of each file, and the rest of the file follows it.
+//! Where a file is too tight for any unit to turn out of it, one goes with no way, and that makes room for the rest.
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -17,8 +18,14 @@ use crate::progress::{Cancelled, Progress};
 
 /// In metres: a trial place is this far clear of the unit that it is for.
 const CLEAR_OF_ITSELF: f64 = 0.05;
-/// Each takes a search of its own. No more units than this are tried one by one, and fail, on one deck.
-const MOST_FAILURES: usize = 40;
+/// In metres: units this near each other are neighbours.
+const NEAR: f64 = 5.0;
+/// So many neighbours that have gone leave room for any turn.
+const OPEN: usize = 6;
+/// Each takes a search of its own, so no more units than this are tried one by one before one goes with no way.
+const MOST_TRIED: usize = 3;
+/// After so many have gone with no way, the rest of the deck is given up.
+const MOST_WITH_NO_WAY: usize = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
@@ -102,6 +109,13 @@ struct Mover {
     /// Astern and ahead: how far it could drive straight, were no other mover there, and then each of those in that
     /// run with the distance to it, the nearest first.
     runs: [(f64, Vec<(f64, usize)>); 2],
+    neighbours: Vec<usize>,
+    /// How much ground that leads to the ramp lies round it, counted in neighbours that have gone.
+    openness: usize,
+    /// Its openness when a search for it alone last failed.
+    failed_at: Option<usize>,
+    /// Of a ramp towards the quay, up which it may have more room than it has on the deck.
+    is_on_landing: bool,
     is_gone: bool,
 }
 
@@ -126,7 +140,6 @@ struct Emptying<'a> {
     waiting: UnitSet,
     /// The ways that have been found, each with the place of the axle that it starts from. They stay open.
     leads: FxHashMap<File, Vec<(Point, Way)>>,
-    failures: usize,
 }
 
 impl<'a> Emptying<'a> {
@@ -140,6 +153,15 @@ impl<'a> Emptying<'a> {
         let units = movers.iter().map(|&(unit, _)| deck.units[unit]).collect_vec();
         let grid = Grid::new(movers.iter().map(|&(unit, _)| deck.index().bounds(unit)).collect());
         let among_stayers = call();
+        let (doors, ramps) =
+            (among_stayers.inspection.doors(), among_stayers.inspection.doors().ramps_to_quay(|_| true));
+        let exits = doors.on_deck[deck.deck].iter().map(|&door| doors.all[door]);
+        let exits = exits.filter(|door| door.to.is_none_or(|to| ramps[to] < ramps[deck.deck]));
+        let ends = exits.flat_map(|door| {
+            let ramp = &deck.plan.ship.ramps[door.ramp];
+            std::iter::once(&ramp.from).chain(&ramp.to)
+        });
+        let landings = ends.filter(|end| end.deck == deck.own().id).map(|end| end.landing.bounds()).collect_vec();
         let mover = |(own, (astern, ahead)): (usize, (f64, f64))| {
             let vehicle = among_stayers.vehicle(units[own].lot);
             let axle = vehicle.axle_at(units[own].pose);
@@ -157,18 +179,46 @@ impl<'a> Emptying<'a> {
                 false
             });
             runs.iter_mut().for_each(|(_, others)| others.sort_by(|a, b| a.0.total_cmp(&b.0)));
-            Mover { unit: units[own], block: movers[own].1, axle, runs, is_gone: false }
+            let around = Bounds::near(units[own].pose.at, NEAR);
+            let is_on_landing = landings.iter().any(|landing| landing.meets(Bounds::near(units[own].pose.at, 1.0)));
+            let (neighbours, openness) = (grid.all(around), if is_on_landing { OPEN } else { 0 });
+            Mover {
+                unit: units[own],
+                block: movers[own].1,
+                axle,
+                runs,
+                neighbours,
+                openness,
+                is_on_landing,
+                failed_at: None,
+                is_gone: false,
+            }
         };
         let movers = among_stayers.straight_runs(deck.deck, &units).into_iter().enumerate().map(mover).collect();
         waiting.extend(units.iter().map(|unit| unit.id));
-        Self { deck, call, movers, waiting, leads: FxHashMap::default(), failures: 0 }
+        Self { deck, call, movers, waiting, leads: FxHashMap::default() }
     }
 
     fn run(mut self, progress: &Progress) -> Result<Vec<Job>, Cancelled> {
         let mut jobs: Vec<Job> = Vec::new();
-        while !self.deck.plan.ship.ramps.is_empty() && jobs.len() < self.movers.len() {
+        let mut spare = if self.deck.plan.ship.ramps.is_empty() { 0 } else { MOST_WITH_NO_WAY };
+        while spare > 0 && jobs.len() < self.movers.len() {
             progress.go_on()?;
-            let Some(block) = self.next_block(jobs.last().map(|job| job.block)) else { break };
+            let current = jobs.last().map(|job| job.block);
+            let goes_on = current.is_some() && (self.try_ahead(current) || self.try_singly(current));
+            let wedged = current.filter(|_| !goes_on).and_then(|block| self.wedged_in(block));
+            let next = if goes_on {
+                current
+            } else if wedged.is_none() {
+                self.most_open_block()
+            } else {
+                None
+            };
+            let Some(block) = next else {
+                jobs.extend(wedged.or_else(|| self.best_to_free()).map(|mover| self.send(mover, None)));
+                spare -= 1;
+                continue;
+            };
             while let Some((mover, way)) = self.next_of(block, jobs.last()) {
                 jobs.push(self.send(mover, Some(way)));
             }
@@ -181,6 +231,9 @@ impl<'a> Emptying<'a> {
     fn send(&mut self, mover: usize, way: Option<Way>) -> Job {
         let Mover { unit, block, .. } = self.movers[mover];
         self.movers[mover].is_gone = true;
+        for neighbour in std::mem::take(&mut self.movers[mover].neighbours) {
+            self.movers[neighbour].openness += 1;
+        }
         self.waiting.remove(&unit.id);
         Job { placement: Placement { deck: self.deck.deck, unit }, block, way: way.map(|way| Way { unit, ..way }) }
     }
@@ -214,12 +267,9 @@ impl<'a> Emptying<'a> {
         ready.min_by(|a, b| distance(a.0).total_cmp(&distance(b.0))).map(|(mover, way)| (mover, way.clone()))
     }
 
-    /// One in which some unit can leave: the `current` one if possible, and else the one that is most open.
-    fn next_block(&mut self, current: Option<usize>) -> Option<usize> {
-        if current.is_some() && self.try_ahead(current) {
-            return current;
-        }
-        if !self.try_ahead(None) && !self.try_singly() {
+    /// The one in which most files can leave, if any can.
+    fn most_open_block(&mut self) -> Option<usize> {
+        if !self.try_ahead(None) && !self.try_singly(None) {
             return None;
         }
         let open_files =
@@ -265,28 +315,48 @@ impl<'a> Emptying<'a> {
         self.left(block).any(|mover| self.lead(mover).is_some())
     }
 
-    /// Where there is less room, a unit may still turn out of its place. Those with most room are tried first.
-    fn try_singly(&mut self) -> bool {
-        let room = |mover: usize| self.free_runs(mover).iter().sum::<f64>();
-        let candidates = self.left(None).filter(|&mover| room(mover) > LEAST_RUN && self.free_runs(mover)[1] >= 0.0);
-        let call = (self.call)().among(self.waiting.clone());
-        let openness = |&mover: &usize| {
-            let around = self.deck.index().all(Bounds::near(self.movers[mover].unit.pose.at, 6.0));
-            around.into_iter().filter(|&unit| call.stands(&self.deck.units[unit])).count()
+    /// Where there is less room, a unit may still turn out of its place. Those with most room round them are tried.
+    fn try_singly(&mut self, block: Option<usize>) -> bool {
+        let may_turn = |&mover: &usize| {
+            let [astern, ahead] = self.free_runs(mover);
+            (astern.max(ahead) > LEAST_RUN && ahead >= 0.0 || self.movers[mover].is_on_landing)
+                && self.movers[mover].failed_at < Some(self.movers[mover].openness)
         };
-        let candidates = candidates.sorted_by_cached_key(openness).collect_vec();
-        for mover in candidates {
-            if self.failures >= MOST_FAILURES {
-                break;
-            }
+        let candidates = self.left(block).filter(may_turn);
+        for mover in candidates.k_largest_by_key(MOST_TRIED, |&mover| self.movers[mover].openness).collect_vec() {
             let (unit, mut others) = (self.movers[mover].unit, self.waiting.clone());
             others.remove(&unit.id);
             if let Some(way) = (self.call)().among(others).ways(self.deck.deck, &[unit]).remove(0) {
                 self.note(mover, self.movers[mover].axle.origin, way);
                 return true;
             }
-            self.failures += 1;
+            self.movers[mover].failed_at = Some(self.movers[mover].openness);
         }
         false
+    }
+
+    /// A unit beside open ground that has no room to move, and that no other block's going would give any.
+    fn wedged_in(&self, block: usize) -> Option<usize> {
+        let is_own = |other: usize| self.movers[other].is_gone || self.movers[other].block == block;
+        let is_wedged = |&mover: &usize| {
+            let own = &self.movers[mover];
+            let mut in_line = own.runs.iter().flat_map(|(_, others)| others);
+            let was_tried =
+                own.failed_at == Some(own.openness) || self.free_runs(mover).iter().all(|&run| run <= LEAST_RUN);
+            let is_beside = |&other: &usize| !self.movers[other].is_gone && self.movers[other].file() != own.file();
+            own.openness >= OPEN
+                && was_tried
+                && !own.neighbours.iter().any(is_beside)
+                && in_line.all(|&(_, other)| is_own(other))
+        };
+
+        self.left(Some(block)).filter(is_wedged).max_by_key(|&mover| self.movers[mover].openness)
+    }
+
+    /// The unit whose place is of most use to the others: beside open ground, and in a long file.
+    fn best_to_free(&self) -> Option<usize> {
+        let in_file = self.left(None).counts_by(|mover| self.movers[mover].file());
+        let worth = |own: &Mover| own.openness * in_file[&own.file()].min(4);
+        self.left(None).max_by_key(|&mover| worth(&self.movers[mover]))
     }
 }

@@ -62,7 +62,7 @@ impl Aim {
             ballast: 0.004,
             unstable: 0.005,
             ramp: 0.000_5,
-            heel: 2_500.0,
+            heel: 1_800.0,
             trim: 60_000.0,
         };
         match self {

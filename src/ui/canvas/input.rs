@@ -20,8 +20,8 @@ pub(super) struct Input {
     /// The time and place of a click that a second could make a double.
     first_click: Option<(f64, Pos2)>,
     /// When a wheel event last came that only a touchpad can have sent.
-last_touch: Option<f64>,
-/// Held back for a frame, with all that came after it, while a field that was typed in takes effect.
+    last_touch: Option<f64>,
+    /// Held back for a frame, with all that came after it, while a field that was typed in takes effect.
     deferred: Vec<Event>,
 }
 
@@ -87,13 +87,17 @@ pub(super) fn read(ui: &Ui, canvas: &mut Canvas, editor: &mut Editor, is_covered
             }
             Event::Key { key: Key::Space, pressed, .. } if canvas.input.is_held => canvas.input.is_panning = pressed,
             // On Windows a touchpad scrolls by parts of a line, and sideways, as no wheel does.
-Event::MouseWheel { unit: MouseWheelUnit::Line, delta, modifiers, .. }
-if !modifiers.command && hovered.is_some() && (delta.x != 0.0 || delta.y.fract() != 0.0 || canvas.input.last_touch.is_some_and(|last| now - last < ONE_SWIPE)) =>
-{
-canvas.input.last_touch = Some(now);
-canvas.camera.pan(delta * POINTS_A_LINE);
-}
-// Elsewhere it scrolls by points, and a wheel by lines.
+            Event::MouseWheel { unit: MouseWheelUnit::Line, delta, modifiers, .. }
+                if !modifiers.command
+                    && hovered.is_some()
+                    && (delta.x != 0.0
+                        || delta.y.fract() != 0.0
+                        || canvas.input.last_touch.is_some_and(|last| now - last < ONE_SWIPE)) =>
+            {
+                canvas.input.last_touch = Some(now);
+                canvas.camera.pan(delta * POINTS_A_LINE);
+            }
+            // Elsewhere it scrolls by points, and a wheel by lines.
             Event::MouseWheel { unit, delta, modifiers, .. } => match (hovered, unit) {
                 (None, _) => {}
                 (_, MouseWheelUnit::Point) if !modifiers.command => canvas.camera.pan(delta),

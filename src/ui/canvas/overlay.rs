@@ -79,8 +79,8 @@ pub(super) fn on_sheet(painter: &Painter, camera: Camera, editor: &Editor, palet
             painter.line_segment(ends, (4.0, palette.paper));
             painter.line_segment(ends, (2.0, palette.text));
         }
-        Gesture::Stretch(stretch) => {
-            drop(editor.pointer().map(|pointer| tag(camera.to_screen(pointer.at), stretch.describe())))
+        Gesture::Stretch(stretch) if let Some(pointer) = editor.pointer() => {
+            tag(camera.to_screen(pointer.at), stretch.describe());
         }
         Gesture::Carry(carry) if let Some(((fit, all), pointer)) = carry.fit().zip(editor.pointer()) => {
             let text = if fit == all {
@@ -107,7 +107,7 @@ pub(super) fn on_sheet(painter: &Painter, camera: Camera, editor: &Editor, palet
             painter.line_segment([pivot, pointer.at].map(|p| camera.to_screen(p)), (1.0, palette.accent));
             tag(camera.to_screen(pointer.at), format!("{}°", rounded(anchor.unit.pose.heading, 1)));
         }
-        Gesture::Carry(_) | Gesture::Polygon { .. } | Gesture::Reshape { .. } => {}
+        Gesture::Carry(_) | Gesture::Stretch(_) | Gesture::Polygon { .. } | Gesture::Reshape { .. } => {}
         Gesture::Idle | Gesture::Pressed { .. } => {
             if let Some((pivot, handle)) = editor.handle(1.0 / camera.zoom) {
                 let (pivot, handle) = (camera.to_screen(pivot), camera.to_screen(handle));

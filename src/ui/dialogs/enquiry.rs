@@ -121,6 +121,9 @@ impl Dialog for Enquiry {
         self.asked.take_if(|(lot, revision, _)| *lot != self.lot || *revision != app.editor.revision());
         for (way, task) in WAYS.into_iter().zip(self.asked.iter().flat_map(|(.., answers)| answers)) {
             ui.separator();
+            if task.answer().is_none() {
+                ui.weak(format!("{way}…"));
+            }
             let Some(Some(answer)) = task.shown(ui) else { continue };
             let wanted = self.lot.count.unwrap_or_default() as usize;
             let (fits, label) = if answer.fits == wanted { ("all ", "Book them") } else { ("", "Book those") };

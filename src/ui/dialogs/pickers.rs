@@ -14,34 +14,31 @@ const CELL: Vec2 = vec2(44.0, 19.0);
 
 /// `whose` tells the controls of two pickers apart.
 pub(super) fn cargo(ui: &mut Ui, whose: &str, plan: &Plan, selector: &mut Selector) {
-    egui::Grid::new(whose).num_columns(2).min_col_width(90.0).show(ui, |ui| {
-        for facet in Facet::ALL {
-            let all = facet.values(plan);
-            let chosen = selector.values(facet).take(MOST_LISTED).cloned().collect_vec();
-            if all.is_empty() && chosen.is_empty() {
-                continue;
-            }
-            ui.weak(facet.name());
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing.x = 3.0;
-                let offered = all.iter().copied().filter(|_| all.len() <= MOST_CHIPS);
-                for value in offered.chain(chosen.iter().map(String::as_str)).unique_by(|value| value.to_lowercase()) {
-                    let is_on = selector.lists(facet, value);
-                    let chip = ui.add(Button::new(RichText::new(one_line(value)).size(12.5)).selected(is_on));
-                    if form::named(chip, &format!("{whose}, {}: {value}", facet.name().to_lowercase())).clicked() {
-                        if is_on { selector.remove(facet, value) } else { selector.add(facet, value.into()) }
-                    }
-                }
-                if all.len() > MOST_CHIPS {
-                    let options = all.iter().take(MOST_LISTED).map(|&value| (Some(value), one_line(value)));
-                    let (mut added, name) = (None, format!("{whose}: add a {}", facet.name().to_lowercase()));
-                    form::choose(ui, &name, &mut added, [(None, "Add…".to_owned())].into_iter().chain(options));
-                    added.into_iter().for_each(|value| selector.add(facet, value.into()));
-                }
-            });
-            ui.end_row();
+    for facet in Facet::ALL {
+        let all = facet.values(plan);
+        let chosen = selector.values(facet).take(MOST_LISTED).cloned().collect_vec();
+        if all.is_empty() && chosen.is_empty() {
+            continue;
         }
-    });
+        ui.label(RichText::new(facet.name()).weak().size(12.0));
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            let offered = all.iter().copied().filter(|_| all.len() <= MOST_CHIPS);
+            for value in offered.chain(chosen.iter().map(String::as_str)).unique_by(|value| value.to_lowercase()) {
+                let is_on = selector.lists(facet, value);
+                let chip = ui.add(Button::new(RichText::new(one_line(value)).size(12.5)).selected(is_on));
+                if form::named(chip, &format!("{whose}, {}: {value}", facet.name().to_lowercase())).clicked() {
+                    if is_on { selector.remove(facet, value) } else { selector.add(facet, value.into()) }
+                }
+            }
+            if all.len() > MOST_CHIPS {
+                let options = all.iter().take(MOST_LISTED).map(|&value| (Some(value), one_line(value)));
+                let (mut added, name) = (None, format!("{whose}: add a {}", facet.name().to_lowercase()));
+                form::choose(ui, &name, &mut added, [(None, "Add…".to_owned())].into_iter().chain(options));
+                added.into_iter().for_each(|value| selector.add(facet, value.into()));
+            }
+        });
+    }
 }
 
 /// The ship's decks by her holds, from aft. Shift + click takes every deck from the one that was chosen last.

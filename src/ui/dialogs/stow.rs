@@ -109,7 +109,7 @@ impl Dialog for StowAll {
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
         let waiting: usize = lot_totals(app.editor.plan()).iter().map(|total| total.waiting()).sum();
         if waiting == 0 && !self.replans {
-            ui.label("No booked unit is waiting. Import a booking list, or give a lot a count.");
+            ui.label("No booked unit is waiting. Import a booking list, give a lot a count, or use Stow > Replan to stow her anew.");
             return Next::close_if(button_row(ui, |ui| main_button(ui, "OK", true)));
         }
         ui.horizontal(|ui| self.tabs(ui));

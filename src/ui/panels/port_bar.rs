@@ -64,9 +64,8 @@ fn departures(ui: &mut Ui, app: &mut App) {
     app.button(ui, Command::Voyage, Some("Ports…"));
     if let Some(baseline) = app.background.baseline.clone() {
         ui.separator();
-        let text =
-            RichText::new(format!("Changes since {}…", one_line(&baseline.name))).color(theme::palette(ui).guide);
-        if ui.button(text).clicked() {
+        let text = RichText::new("Changes…").color(theme::palette(ui).guide);
+        if ui.button(text).on_hover_text(format!("Since {}", one_line(&baseline.name))).clicked() {
             app.ask(dialogs::Changes::default());
         }
     }
