@@ -1,8 +1,10 @@
 //! Our work in a frame (input, check, panels, tessellation), beside egui drawing the same cars as stroked polygons.
 
-use deckplan::editor::{Editor, Spot};
+use std::sync::Arc;
+
+use deckplan::editor::{Editor, Pointer, Spot};
 use deckplan::geometry::{Bounds, point};
-use deckplan::model::{DeckIndex, Plan};
+use deckplan::model::{DeckIndex, Lot, Plan};
 use deckplan::ui::{App, Command};
 use egui::{Color32, Context, Event, Pos2, RawInput, Rect, Shape, vec2};
 
@@ -80,26 +82,46 @@ pub fn run() {
         .collect();
     times.sort_by(f64::total_cmp);
     let plain = times[times.len() / 2];
-    println!("| The whole ship in view | Findings | Median, ms | Against plain polygons |\n|---|--:|--:|--:|");
-    println!("| egui draws 11,000 stroked polygons | | {plain:.2} | 1.00× |");
+    println!(
+        "| The whole ship in view | Findings | Median, ms | Against plain polygons | Slowest, ms |\n|---|--:|--:|--:|--:|"
+    );
+    println!("| egui draws 11,000 stroked polygons | | {plain:.2} | 1.00× | |");
 
     // The last deck is part empty; the third is full, so that every car dragged lands on others.
-    for (name, deck) in [("over open deck", plan.stow.len() - 1), ("over a full deck", 2)] {
+    let (last, full) = (plan.stow.len() - 1, 2);
+    let drags = [
+        ("Dragging 200 cars with snapping, over open deck", last, false),
+        ("The same over a full deck", full, false),
+        ("A block of 200 flows over open deck", last, true),
+        ("The same over a full deck", full, true),
+    ];
+    for (name, deck, flows) in drags {
         let mut plan = plan.clone();
         let mut block: Vec<_> = plan.units().filter(|placement| placement.deck == DeckIndex(3)).collect();
         block.sort_by(|a, b| a.unit.pose.at.x.total_cmp(&b.unit.pose.at.x));
         let ids: Vec<_> = block[200..400].iter().map(|placement| placement.unit.id).collect();
         let open = Bounds { min: point(0.0, -20.0), max: point(150.0, 20.0) };
-        if deck != 2 {
+        if deck != full {
             let in_the_way: Vec<_> = plan
                 .units()
                 .filter(|placement| placement.deck == DeckIndex(deck) && open.contains(placement.unit.pose.at))
                 .collect();
             plan.remove(&in_the_way.iter().map(|placement| placement.unit.id).collect());
         }
+        // As a lot of their own, they are a block.
+        let own = plan.add_lot(Lot { id: "Own".into(), count: None, ..plan.lots[block[200].unit.lot].clone() });
+        let units = Arc::make_mut(&mut plan.stow[DeckIndex(3)]).iter_mut();
+        units.filter(|unit| flows && ids.contains(&unit.id)).for_each(|unit| unit.lot = own);
         let mut window = Window::new(plan);
         window.command(Command::FitShip);
         window.app.editor_mut().select(ids);
+        if flows {
+            let first = window.app.editor().selection().units[0];
+            let spot = Spot { deck: first.deck, at: first.unit.pose.at };
+            let pointer =
+                Pointer { at: window.app.editor().layout().on_sheet(spot), pixel: 0.05, ..Pointer::default() };
+            window.app.editor_mut().double_click(pointer);
+        }
         let first = window.app.editor().selection().units[0].unit.pose.at;
         window.grab();
         let time = |step: u32| {
@@ -108,9 +130,9 @@ pub fn run() {
             (least_ms(1, || window.frame([moved.clone()])), window.app.editor().verdict().findings.len())
         };
         let mut steps: Vec<_> = (0..200).map(time).collect();
-        assert_eq!(window.app.editor().carry().map(|carry| carry.units.len()), Some(200));
+        assert_eq!(window.app.editor().carry().map(|carry| carry.fit().is_some()), Some(flows));
         steps.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (median, findings) = steps[steps.len() / 2];
-        println!("| Dragging 200 cars with snapping, {name} | {findings} | {median:.2} | {:.2}× |", median / plain);
+        println!("| {name} | {findings} | {median:.2} | {:.2}× | {:.1} |", median / plain, steps[steps.len() - 1].0);
     }
 }

@@ -5,6 +5,7 @@ mod frame;
 #[path = "../../tests/suite/support/generate.rs"]
 mod generate;
 mod peers;
+mod revisions;
 mod scale;
 #[path = "../../tests/suite/support/straight_lanes.rs"]
 mod straight_lanes;
@@ -34,13 +35,14 @@ fn in_turns<const N: usize>(turns: usize, timings: [&dyn Fn() -> f64; N]) -> [f6
 }
 
 fn main() {
-    let sections: [(&str, fn()); 7] = [
+    let sections: [(&str, fn()); 8] = [
         ("peers", peers::run),
         ("process", peers::whole_process),
         ("frame", frame::run),
         ("fill", fill::run),
         ("ways", ways::run),
         ("voyage", voyage::run),
+        ("revisions", revisions::run),
         ("scale", scale::run),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();

@@ -8,14 +8,15 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 use deckplan::check::Inspection;
 use deckplan::check::way::{Ways, blocked};
 use deckplan::editor::{Arrangement, Editor, Spot};
-use deckplan::fill::{FillOptions, Room, StowOptions, move_clear, stow_all};
+use deckplan::fill::{FillOptions, Room, StowOptions, mend, move_clear, stow_all, tidy};
 use deckplan::format;
 use deckplan::geometry::point;
 use deckplan::import::bookings::{Choices, List};
 use deckplan::import::drawing::Drawing;
-use deckplan::model::{DeckIndex, Leg, Lot, LotIndex, Plan, Port, Ramp, RampEnd};
+use deckplan::model::{DeckIndex, Direction, Leg, Lot, LotIndex, Place, Plan, Port, PortIndex, Ramp, RampEnd};
 use deckplan::progress::Progress;
-use deckplan::report::{Checked, ExportFormat, Format, Paper, ReportFormat, View, today};
+use deckplan::report::{Checked, ExportFormat, Format, Paper, ReportFormat, View, WorkFormat, today};
+use deckplan::summary::Comparison;
 use deckplan::ui::Command;
 use egui::{Event, vec2};
 
@@ -130,6 +131,12 @@ fn in_the_window(plan: &Plan, rows: &mut Vec<Row>) {
         })
     };
     time("Change port", after(&|editor| editor.change_filter(|filter| filter.leg = Some(Leg(1)))));
+    let only_below = Direction { only: vec![Place::deck(&plan.ship.decks[DeckIndex(0)].id)], ..Direction::default() };
+    time(
+        "Add a direction that most units break",
+        after(&|editor| _ = editor.change("Direct", |plan| plan.directions = vec![only_below.clone()].into())),
+    );
+    after(&|editor| _ = editor.undo());
     time("Narrow a gap", after(&|editor| _ = editor.change("Gaps", |plan| plan.clearances.cargo.front = 0.25)));
     time(
         "Widen one, so that every unit has a finding",
@@ -159,10 +166,32 @@ fn in_the_background(plan: &Plan, rows: &mut Vec<Row>) {
         .iter()
         .zip(plan.placed())
         .map(|(lot, count)| Lot { count: Some(count as u32 * 4 / 5), ..lot.clone() });
-    let empty =
-        Inspection::new(Plan { lots: Arc::new(booked.collect()), stow: plan.ship.per_deck(Arc::default()), ..voyage });
+    let empty = Inspection::new(Plan {
+        lots: Arc::new(booked.collect()),
+        stow: plan.ship.per_deck(Arc::default()),
+        ..voyage.clone()
+    });
     time("Stow all, four fifths of that", least_ms(1, || stow_all(&empty, &StowOptions::default(), &progress)));
 
+    let mut fewer = voyage.clone();
+    Arc::make_mut(&mut fewer.lots)
+        .iter_mut()
+        .zip(plan.placed())
+        .for_each(|(lot, count)| lot.count = Some(count as u32 * 9 / 10));
+    let mut mended = None;
+    time(
+        "Mend, with a tenth cancelled",
+        least_ms(1, || mended = mend(&Inspection::new(fewer.clone()), &StowOptions::default(), &progress).ok()),
+    );
+    time("Compare with that", least_ms(1, || Comparison::new(&voyage, &mended.as_ref().unwrap().plan)));
+    time("Tidy a deck", least_ms(1, || tidy(editor.committed(), DeckIndex(0), &progress)));
+    let mut one_port = voyage.clone();
+    Arc::make_mut(&mut one_port.lots).iter_mut().for_each(|lot| lot.discharge = Some("B".into()));
+    let one_port = Checked::new(one_port, today(), &progress).unwrap();
+    time(
+        "A port's papers, with all cargo for it",
+        least_ms(1, || one_port.port_papers(WorkFormat::Pdf, Some(PortIndex(1)), Paper::A3, &progress).unwrap()),
+    );
     let (mut list, mut drawing) =
         ("Booking,Qty,L (m),W (m),Weight (t)\n".to_owned(), "0\nSECTION\n2\nENTITIES\n".to_owned());
     for row in 0..plan.unit_count() * 10 / 11 {

@@ -134,8 +134,10 @@ impl Lot {
         };
         let changed = fields(self).into_iter().zip(fields(new)).filter(|(old, new)| old != new);
         changed
-            .map(|((name, old), (_, new))| {
-                format!("{name} {} to {}", old.unwrap_or("none".into()), new.unwrap_or("none".into()))
+            .map(|((name, old), (_, new))| match (old, new) {
+                (Some(old), Some(new)) => format!("{name} {old} to {new}"),
+                (None, new) => format!("{name} now {}", new.unwrap_or_default()),
+                (Some(old), None) => format!("{name} no longer {old}"),
             })
             .collect()
     }

@@ -164,8 +164,14 @@ impl<'a> Condition<'a> {
                     &facts,
                     font,
                 );
-                let mut picture = self.draw_deck(&mut sheet, deck, point(left, y), scale, shows_units, |_, _| {});
-                mark(&mut picture, &mut sheet);
+                let mut picture = self.draw_deck(
+                    &mut sheet,
+                    deck,
+                    point(left, y),
+                    scale,
+                    shows_units,
+                    (|_: &DeckPicture, _: &mut Sheet| {}, &mut mark),
+                );
                 block_labels::in_place(
                     &mut picture,
                     &mut sheet,
@@ -214,8 +220,7 @@ impl<'a> Condition<'a> {
         let (font, height) = (Font::plain((2.7 * unit).max(2.0)), window.size().y * scale);
         let band = block_labels::band_height(font);
         let corner = flow.take(height + 2.0 * band + RULER_HEIGHT + 2.0) + point(0.0, 1.0 + band);
-        let mut picture = self.draw_deck(flow.sheet(), deck, corner, scale, true, under);
-        mark(&mut picture, flow.sheet());
+        let mut picture = self.draw_deck(flow.sheet(), deck, corner, scale, true, (under, mark));
         block_labels::numbered(&mut picture, flow.sheet(), blocks, font);
         picture.name_ramps_and_zones(flow.sheet());
         picture.name_panel_settings(flow.sheet());
@@ -254,7 +259,7 @@ impl<'a> Condition<'a> {
         corner: Point,
         scale: f64,
         shows_units: bool,
-        under: impl FnOnce(&DeckPicture, &mut Sheet),
+        (under, over): (impl FnOnce(&DeckPicture, &mut Sheet), impl FnOnce(&mut DeckPicture, &mut Sheet)),
     ) -> DeckPicture<'_> {
         let mut picture = DeckPicture::new(self.checked.inspection.deck(deck), self.window(deck), corner, scale);
         picture.structure(sheet);
@@ -278,6 +283,7 @@ impl<'a> Condition<'a> {
             );
         }
         picture.landings(sheet);
+        over(&mut picture, sheet);
         picture.dangerous_goods(sheet, self.blocks[deck].iter().flat_map(|block| block.units.iter().copied()));
         picture
     }

@@ -110,6 +110,8 @@ fn deck_sheets(condition: &Condition, work: &Work, runs: &[(&[Job], usize)], swe
         for (key, block) in keys.iter().zip(&blocks).filter(|(key, _)| key.way.is_some()).take(MOST_ARROWS) {
             let route = key.way.iter().flat_map(|way| way.poses(inspection).drives).next();
             let mut line = route.iter().flat_map(|drive| &drive.poses).map(|pose| pose.at).collect_vec();
+            // Far down a ramp to the quay, it would leave the sheet.
+            line.retain(|&at| view.site().plating.bounds().grown(2.0).contains(at));
             if work.operation == Operation::Load {
                 line.reverse();
             }

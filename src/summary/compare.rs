@@ -162,16 +162,14 @@ pub fn units_by_deck(plan: &Plan) -> HashMap<&str, HashMap<&str, usize>> {
 }
 
 fn other_changes(old: &Plan, new: &Plan) -> Vec<String> {
-    let facts = |plan: &Plan| {
-        let sailed = plan.sailed.map_or("no port", |port| &plan.ports[port].id);
-        [
-            ("Ship", plan.ship.name.clone()),
-            ("Ports", plan.ports.iter().map(|port| &port.id).join(", ")),
-            ("Sailed from", sailed.into()),
-        ]
-    };
+    let facts =
+        |plan: &Plan| [("Ship", plan.ship.name.clone()), ("Ports", plan.ports.iter().map(|port| &port.id).join(", "))];
     let changed = facts(old).into_iter().zip(facts(new)).filter(|(old, new)| old != new);
     let mut all = changed.map(|((name, old), (_, new))| format!("{name}: {new}; was {old}")).collect_vec();
+    let [left_before, left] = [old, new].map(|plan| plan.sailed.map(|port| &plan.ports[port].id));
+    if left != left_before {
+        all.push(left.map_or("The ship has not sailed after all".into(), |port| format!("The ship has left {port}")));
+    }
     for deck in new.ship.decks_from_top().into_iter().map(|deck| &new.ship.decks[deck]) {
         let before = old.ship.deck_index(&deck.id).map_or(&[][..], |index| &old.ship.decks[index].panels);
         let is_moved =

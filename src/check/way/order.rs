@@ -157,11 +157,7 @@ impl<'a> Emptying<'a> {
             (among_stayers.inspection.doors(), among_stayers.inspection.doors().ramps_to_quay(|_| true));
         let exits = doors.on_deck[deck.deck].iter().map(|&door| doors.all[door]);
         let exits = exits.filter(|door| door.to.is_none_or(|to| ramps[to] < ramps[deck.deck]));
-        let ends = exits.flat_map(|door| {
-            let ramp = &deck.plan.ship.ramps[door.ramp];
-            std::iter::once(&ramp.from).chain(&ramp.to)
-        });
-        let landings = ends.filter(|end| end.deck == deck.own().id).map(|end| end.landing.bounds()).collect_vec();
+        let landings = exits.map(|door| door.landing).collect_vec();
         let mover = |(own, (astern, ahead)): (usize, (f64, f64))| {
             let vehicle = among_stayers.vehicle(units[own].lot);
             let axle = vehicle.axle_at(units[own].pose);

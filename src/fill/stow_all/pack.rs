@@ -185,6 +185,10 @@ impl Packer<'_> {
         if cargo.is_car || 10 * reached.len() >= 9 * poses.len() {
             return reached;
         }
+        // A tractor could not get at the nose of a trailer that faced away, so it is reversed over the ramp instead.
+        if inspection.plan().lots[cargo.lot].is_towed() {
+            return self.stower.reachable_by(cargo, hold.deck, &poses, |call, units| call.ways(hold.deck, units));
+        }
         // What is too long to turn round here may still be driven in the other way.
         std::cmp::max_by_key(self.stower.reachable(cargo, hold.deck, &facing(!faces_aft)), reached, Vec::len)
     }
