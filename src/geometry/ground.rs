@@ -29,8 +29,12 @@ pub trait Solid {
         nearest
     }
 
+    fn has_edge_within(&self, p: Point, reach: f64) -> bool {
+        self.any_edge(Bounds::near(p, reach), |edge| edge.nearest(p).distance_squared(p) <= reach * reach)
+    }
+
     fn distance_to_edge(&self, p: Point) -> f64 {
-        let nearest = [2.0, 16.0, 128.0, 65_536.0].into_iter().find_map(|reach| self.nearest_edge(p, reach));
+        let nearest = [0.5, 2.0, 16.0, 128.0, 65_536.0].into_iter().find_map(|reach| self.nearest_edge(p, reach));
         nearest.map_or(0.0, |edge| edge.distance(p))
     }
 }

@@ -188,7 +188,7 @@ impl Placed<'_> {
             self.shape.core_meets(self.frame.segment_to_local(edge))
         });
         // A corner can be deep in the solid while the core, which is blunter, stays clear of it.
-        let is_deep = |corner: Point| solid.contains(corner) && solid.nearest_edge(corner, TOLERANCE).is_none();
+        let is_deep = |corner: Point| solid.contains(corner) && !solid.has_edge_within(corner, TOLERANCE);
         cuts_core
             || solid.contains(self.inner_point())
             || edge_is_near && self.any_edge(near.grown(1.0), |edge| is_deep(edge.from))
@@ -217,8 +217,12 @@ impl Placed<'_> {
     /// How deep it is in `solid`, given the region that they share.
     pub fn depth_in(&self, solid: &impl Solid, shared: &Region) -> f64 {
         let probes = shared.edges().flat_map(|edge| [edge.from, edge.at(0.5)]);
-        let probes = probes.chain(shared.centroid().filter(|&p| self.contains(p) && solid.contains(p)));
-        probes.map(|p| self.distance_to_edge(p).max(solid.distance_to_edge(p))).fold(TOLERANCE, f64::max)
+        let middle = shared.centroid().filter(|&p| self.contains(p) && solid.contains(p));
+        // Most probes have an edge nearer than the depth so far, which is quicker to tell than how near.
+        middle.into_iter().chain(probes).fold(TOLERANCE, |depth, p| {
+            let depth = depth.max(self.distance_to_edge(p));
+            if solid.has_edge_within(p, depth) { depth } else { solid.distance_to_edge(p) }
+        })
     }
 }
 
@@ -236,6 +240,15 @@ impl Solid for Placed<'_> {
     fn contains(&self, p: Point) -> bool {
         let local = self.frame.to_local(p);
         self.shape.bounds.contains(local) && self.shape.polygon.as_ref().is_none_or(|p| p.outline.contains(local))
+    }
+
+    fn distance_to_edge(&self, p: Point) -> f64 {
+        let local = self.frame.to_local(p);
+        if let Some(polygon) = &self.shape.polygon {
+            return polygon.outline.distance_to_edge(local);
+        }
+        let beyond = (self.shape.bounds.min - local).max(local - self.shape.bounds.max);
+        if beyond.max_element() <= 0.0 { -beyond.max_element() } else { beyond.max(Point::ZERO).length() }
     }
 
     fn clip(&self, region: &Region) -> Region {
