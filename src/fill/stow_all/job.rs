@@ -20,6 +20,8 @@ use crate::model::{Deck, DeckIndex, Direction, LotIndex, PerDeck, Place, Plan, P
 use crate::progress::{Cancelled, Progress};
 use crate::summary::lot_totals;
 
+/// On a ship that has her cargo, so few more cars are not allotted to decks, but fitted in beside their like.
+const A_FEW: usize = 60;
 /// In square metres of slot: vehicles that differ by less need no aisles of their own.
 const SIZE_STEP: f64 = 8.0;
 
@@ -43,7 +45,8 @@ pub fn stow_all(start: &Inspection, options: &StowOptions, progress: &Progress) 
     let job = Job { start: start.plan(), stuck_before: given.stuck, waived, all, decks, panels, options, progress };
     let mut too_high = HashMap::new();
     if !job.all.is_empty() {
-        stower.lanes = DriveLanes::of_cargo(&stower.inspection, &stower.ways, |_| true, progress)?;
+        let can_block = |port| job.all.iter().any(|cargo| cargo.legs().stay_through(port));
+        stower.lanes = DriveLanes::of_cargo(&stower.inspection, &stower.ways, can_block, progress)?;
         stower.keep(&job.waived);
         job.stow(&mut stower)?;
         let unsound_before = stable::unsound(start).map(|(port, _)| port).collect_vec();
@@ -180,7 +183,8 @@ impl Job<'_> {
         if heavy.is_empty() {
             stower.inspection = self.panels.lowered(&stower.inspection, &stower.needs, Some(&car.slot));
         }
-        self.allot(stower, cars)
+        let waiting: usize = cars.iter().map(|cargo| cargo.units.len()).sum();
+        if waiting <= A_FEW.min(self.start.unit_count() / 20) { Ok(()) } else { self.allot(stower, cars) }
     }
 
     fn stow_heavy(&self, stower: &mut Stower, heavy: &[Consignment], cars: &[Consignment]) -> Result<(), Cancelled> {
