@@ -142,18 +142,17 @@ impl DeckState {
     fn unchecked(site: Arc<Site>, closures: Arc<[Closure]>, units: &[Unit], profiles: &PerLot<Profile>) -> Self {
         // Units that follow each other mostly have one heading, whose sine need not be taken again.
         let (mut widest_gap, mut last) = (0.0_f64, (0.0, Point::X));
-        let (frames, boxes) = units
-            .iter()
-            .map(|unit| {
-                if unit.pose.heading != last.0 {
-                    last = (unit.pose.heading, direction(unit.pose.heading));
-                }
-                let body =
-                    Body { profile: &profiles[unit.lot], frame: Frame { origin: unit.pose.at, forward: last.1 } };
-                widest_gap = widest_gap.max(body.profile.clearances.cargo.widest());
-                (body.frame, body.footprint().bounds())
-            })
-            .unzip();
+        let (mut frames, mut boxes) = (Vec::with_capacity(units.len()), Vec::with_capacity(units.len()));
+        for run in units.chunk_by(|a, b| a.lot == b.lot && a.pose.heading == b.pose.heading) {
+            let (profile, heading) = (&profiles[run[0].lot], run[0].pose.heading);
+            if heading != last.0 {
+                last = (heading, direction(heading));
+            }
+            widest_gap = widest_gap.max(profile.clearances.cargo.widest());
+            let at_origin = profile.footprint.at(Frame { origin: Point::ZERO, forward: last.1 }).bounds();
+            frames.extend(run.iter().map(|unit| Frame { origin: unit.pose.at, forward: last.1 }));
+            boxes.extend(run.iter().map(|unit| at_origin.shifted(unit.pose.at)));
+        }
         let index = Grid::with_margin(boxes, widest_gap * std::f64::consts::SQRT_2);
         Self { site, closures, tallies: OnceLock::new(), frames, index, findings: Vec::new(), pairs_left_off: false }
     }
@@ -293,7 +292,11 @@ impl<'a> DeckView<'a> {
         pairs: &[(usize, usize)],
     ) -> Vec<Arc<Finding>> {
         let all: Vec<_> = units.collect();
-        let is_at_structure = |&unit: &usize| self.site().is_touched_by(&self.body(unit).structure_envelope());
+        let is_at_structure = |&unit: &usize| {
+            let body = self.body(unit);
+            let reach = self.index().bounds(unit).grown(body.profile.structure_reach);
+            !self.site().plain.is_plain(reach) && self.site().is_touched_by(&body.structure_envelope())
+        };
         let suspects = Suspects { at_structure: all.iter().copied().filter(is_at_structure).collect(), all };
         let mut found = Vec::new();
         for rule in Rule::all() {

@@ -7,7 +7,7 @@ use crate::geometry::{Bounds, TOLERANCE};
 const HEAP: usize = 24;
 
 /// Whether either unit is in the other's envelope.
-#[inline]
+#[inline(always)]
 pub fn conflict(a: Body, b: Body) -> bool {
     a.sails_with(b) && (enters(a, b) || !is_mutual(a, b) && enters(b, a))
 }

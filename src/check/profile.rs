@@ -9,6 +9,8 @@ pub struct Profile {
     pub cargo_envelope: Shape,
     pub structure_envelope: Shape,
     pub clearances: Clearances,
+    /// How far that envelope can reach beyond the box round the footprint, at any heading.
+    pub structure_reach: f64,
     pub legs: Legs,
     /// Its height and the overhead.
     pub headroom: Option<f64>,
@@ -29,6 +31,7 @@ impl Profile {
             structure_envelope: footprint.envelope(clearances.structure),
             footprint,
             clearances,
+            structure_reach: clearances.structure.widest() * std::f64::consts::SQRT_2,
             legs: plan.legs(lot),
             headroom: lot.height.map(|height| height + clearances.overhead),
             slot_area,

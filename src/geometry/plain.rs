@@ -43,6 +43,7 @@ impl PlainMap {
         (low.0..high.0.max(low.0) + 1, (u64::MAX << low.1) & (u64::MAX >> (63 - high.1)))
     }
 
+    #[inline(always)]
     pub fn is_plain(&self, area: Bounds) -> bool {
         let (columns, rows) = self.cells(area);
         self.extent.encloses(area) & (self.is_plain[columns].iter().fold(rows, |all, column| all & column) == rows)

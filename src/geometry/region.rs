@@ -1,6 +1,5 @@
 //! The only user of Clipper.
 
-use geo::orient::{Direction, Orient};
 use geo::{Area, Centroid, ConvexHull, Coord, InteriorPoint, LineString, MapCoords, MultiPolygon, Polygon};
 use geo::{Simplify, TriangulateEarcut};
 use geo_clipper::{ClipperInt, EndType, JoinType};
@@ -25,7 +24,9 @@ impl Default for Region {
 impl Region {
     /// The inside of a ring that does not cross itself.
     pub fn within(ring: &[Point]) -> Self {
-        Self(to_polygon(ring).orient(Direction::Default).into())
+        let mut polygon = to_polygon(ring);
+        polygon.exterior_mut(geo::Winding::make_ccw_winding);
+        Self(polygon.into())
     }
 
     pub(super) fn counter_clockwise(ring: &[Point]) -> Self {
