@@ -108,7 +108,7 @@ impl Table {
     }
 
     /// For paper, where room is short.
-    pub(super) fn without_empty_columns(mut self) -> Self {
+    pub fn without_empty_columns(mut self) -> Self {
         for column in (1..self.columns.len()).rev().filter(|_| !self.rows.is_empty()).collect::<Vec<_>>() {
             if self.rows.iter().all(|row| row[column] == Cell::Empty) {
                 self.columns.remove(column);

@@ -21,7 +21,7 @@ use super::cached::Same;
 use super::theme::{self, Palette};
 use super::{App, form};
 use crate::check::way::Route;
-use crate::editor::Editor;
+use crate::editor::{Editor, Gesture, Tool};
 use crate::geometry::point;
 use crate::model::{DeckIndex, PerDeck, Unit};
 use crate::summary::{Comparison, Legend};
@@ -187,7 +187,10 @@ pub(super) fn show(ui: &mut Ui, app: &mut App) -> egui::Response {
     }
     let (was, was_first_view) = (app.canvas.camera.screen, app.canvas.first_view == Some(app.canvas.camera));
     // The findings take more room as they come, which must not move the decks under the planner's hand.
-    let is_untouched = app.editor.undo_name().is_none() && app.editor.pointer().is_none();
+    let is_untouched = app.editor.undo_name().is_none()
+        && *app.editor.tool() == Tool::Select
+        && matches!(app.editor.gesture(), Gesture::Idle)
+        && app.editor.selection().units.is_empty();
     let is_resized = was_first_view && (was.width() != rect.width() || was != rect && is_untouched);
     if app.canvas.camera.screen != rect {
         app.canvas.camera.resize(rect);

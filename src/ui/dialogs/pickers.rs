@@ -60,7 +60,7 @@ pub(super) fn places(ui: &mut Ui, ship: &Ship, places: &mut Vec<Place>) {
             let whole = Place::deck(&deck.id);
             let button =
                 Button::new(format!("Deck {}", one_line(&deck.id))).selected(places.contains(&whole)).truncate();
-            if form::named(ui.add_sized(vec2(84.0, CELL.y), button), &format!("All of deck {}", deck.id)).clicked() {
+            if form::named(ui.add_sized(vec2(104.0, CELL.y), button), &format!("All of deck {}", deck.id)).clicked() {
                 let last = places.last().and_then(|last| decks.iter().position(|deck| deck.id == last.deck));
                 let from = last.filter(|_| ui.input(|input| input.modifiers.shift)).unwrap_or(row);
                 let adds = from != row || !places.contains(&whole);

@@ -1,4 +1,5 @@
 use egui::{Align, Layout, RichText, Ui, vec2};
+use itertools::Itertools;
 
 use super::{Dialog, Next, button_row, list_height, main_button};
 use crate::check::Inspection;
@@ -47,7 +48,7 @@ impl Dialog for Totals {
     }
 
     fn width(&self) -> f32 {
-        860.0
+        1040.0
     }
 
     fn show(&mut self, ui: &mut Ui, app: &mut App) -> Next {
@@ -66,7 +67,9 @@ impl Dialog for Totals {
         ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
             ui.set_height(height);
             let table = match PAGES.get(self.page) {
-                Some(page) => Some(self.table.get(key, || page.2(app.editor.committed(), self.leg))),
+                Some(page) => {
+                    Some(self.table.get(key, || page.2(app.editor.committed(), self.leg).without_empty_columns()))
+                }
                 None => self.fit.get(app.editor.revision(), || try_stowing(app)).shown(ui).and_then(Option::as_ref),
             };
             if let Some(table) = table {
@@ -90,10 +93,14 @@ pub(super) fn show_table(ui: &mut Ui, table: &Table, height: f32) {
     const ROW: f32 = 20.0;
     let letters = |column: usize| {
         let cells = table.rows.iter().take(100).chain(&table.total).map(|row| row[column].to_string().chars().count());
-        cells.fold(table.columns[column].chars().count(), usize::max).min(70) as f32 * 7.0 + 22.0
+        cells.fold(table.columns[column].chars().count(), usize::max).min(70) as f32 * 7.4 + 20.0
     };
-    let natural: Vec<_> = (0..table.columns.len()).map(letters).collect();
-    let stretch = ((ui.available_width() - 14.0) / natural.iter().sum::<f32>()).min(1.4);
+    let mut natural: Vec<_> = (0..table.columns.len()).map(letters).collect();
+    // Where there is too little room, the widest column gives it up, so that no figure is cut short.
+    let (room, widest) =
+        (ui.available_width() - 14.0, natural.iter().copied().position_max_by(f32::total_cmp).unwrap_or_default());
+    natural[widest] = (natural[widest] + (room - natural.iter().sum::<f32>()).min(0.0)).max(natural[widest].min(110.0));
+    let stretch = (room / natural.iter().sum::<f32>()).min(1.4);
     let line = |ui: &mut Ui, cells: Vec<RichText>, is_shaded: bool| {
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), egui::Sense::hover());
         if is_shaded {
