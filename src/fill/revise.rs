@@ -59,7 +59,8 @@ pub fn mend(start: &Inspection, options: &StowOptions, progress: &Progress) -> R
     stow_anew(start, with_places.plan(), inspection.plan().clone(), true, options, progress)
 }
 
-/// Takes up all that is not locked and has not sailed, and stows it anew.
+/// Takes up all that is not locked and has not sailed, and stows it anew. If that of the whole ship would cost units
+/// their places, and mending the stow keeps more, it is mended instead.
 pub fn replan(start: &Inspection, options: &StowOptions, progress: &Progress) -> Result<Stowage, Cancelled> {
     let mut plan = start.plan().clone();
     let is_chosen = |unit: &Unit| options.lots.is_empty() || options.lots.contains(&unit.lot);
@@ -68,7 +69,12 @@ pub fn replan(start: &Inspection, options: &StowOptions, progress: &Progress) ->
     let loose =
         start.decks().filter(is_in_reach).flat_map(|deck| deck.units.iter().filter(move |unit| !deck.is_fixed(unit)));
     plan.remove(&loose.filter(|unit| is_chosen(unit)).map(|unit| unit.id).collect());
-    stow_anew(start, start.plan(), plan, false, options, progress)
+    let anew = stow_anew(start, start.plan(), plan, false, options, progress)?;
+    if anew.taken_off <= surplus(start).len() || !options.lots.is_empty() || !options.places.is_empty() {
+        return Ok(anew);
+    }
+    let mended = mend(start, options, progress)?;
+    Ok(if mended.plan.unit_count() > anew.plan.unit_count() { mended } else { anew })
 }
 
 /// For each open finding, the fewest units that end it by moving.

@@ -154,7 +154,7 @@ fn the_whole_stow(window: &mut Driver) {
         .escape()
         .expect("Ports a deck")
         .press("Colour by")
-        .press("Power type")
+        .press("Power")
         .press("Show only Electric")
         .key(CTRL, Key::A)
         .expect("500 units");

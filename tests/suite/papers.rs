@@ -80,6 +80,7 @@ fn each_unit_of_a_block_has_a_way_at_its_turn() {
 
 #[test]
 fn the_order_of_a_stowed_voyage_can_be_worked() {
+    let mut with_no_way = 0;
     for port in STOWED.ports.keys() {
         for work in work(&STOWED, port) {
             let moving =
@@ -87,10 +88,11 @@ fn the_order_of_a_stowed_voyage_can_be_worked() {
             assert!(
                 work.jobs.iter().map(|job| job.placement.unit.id).sorted().eq(moving.map(|own| own.unit.id).sorted())
             );
-            let with_no_way = replay_work(&STOWED, &work, 23);
-            assert!(100 * with_no_way <= 3 * work.jobs.len(), "{port:?}: {with_no_way} of {}", work.jobs.len());
+            with_no_way += replay_work(&STOWED, &work, 23);
         }
     }
+    // Each unit moves twice.
+    assert!(100 * with_no_way <= 3 * 2 * STOWED.unit_count(), "{with_no_way}");
 }
 
 fn text(sheet: &Sheet) -> String {

@@ -102,6 +102,8 @@ pub(super) fn show(app: &mut App) {
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(18.0).corner_radius(8);
     let modal = egui::Modal::new(open.id).frame(frame).show(&ctx, |ui| {
         ui.set_width(open.dialog.width().min(ctx.content_rect().width() - 70.0));
+        // Or a list would get only the room of the frame before, and creep up under the pointer as it grew.
+        ui.set_max_height(ctx.content_rect().height() - 60.0);
         ui.heading(open.dialog.title());
         ui.add_space(6.0);
         open.dialog.show(ui, app)

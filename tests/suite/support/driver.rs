@@ -54,8 +54,7 @@ impl Driver {
             .with_step_dt(0.25)
             .renderer(super::raster::Raster::default())
             .build_eframe(|context| App::new(&context.egui_ctx, recovery));
-        // A click must not land on what has scrolled under it meanwhile.
-        harness.ctx.all_styles_mut(|style| style.scroll_animation = egui::style::ScrollAnimation::none());
+
         let mut driver = Self { harness, folder };
         driver.settle();
         driver
