@@ -159,7 +159,7 @@ fn the_whole_stow(window: &mut Driver) {
         .key(CTRL, Key::A)
         .expect("500 units");
     window.press("Show all").escape().key(CTRL, Key::T).press("Electric").expect("1,100.8");
-    window.press("Departures").expect("7,772.2").expect("is an estimate").escape();
+    window.press("Departures").expect("7,772.2").expect("it is estimated as 40%").escape();
 }
 
 fn changes_and_paper(window: &mut Driver) {

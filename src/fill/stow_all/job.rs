@@ -20,7 +20,7 @@ use crate::model::{Deck, DeckIndex, Direction, LotIndex, PerDeck, Place, Plan, P
 use crate::progress::{Cancelled, Progress};
 use crate::summary::lot_totals;
 
-/// On a ship that has her cargo, so few more cars are not allotted to decks, but fitted in beside their like.
+/// On a ship that has her cargo, so few more cars are fitted in beside their like if they can be, which is quicker.
 const A_FEW: usize = 60;
 /// In square metres of slot: vehicles that differ by less need no aisles of their own.
 const SIZE_STEP: f64 = 8.0;
@@ -184,7 +184,12 @@ impl Job<'_> {
             stower.inspection = self.panels.lowered(&stower.inspection, &stower.needs, Some(&car.slot));
         }
         let waiting: usize = cars.iter().map(|cargo| cargo.units.len()).sum();
-        if waiting <= A_FEW.min(self.start.unit_count() / 20) { Ok(()) } else { self.allot(stower, cars) }
+        let mut cars = cars.to_vec();
+        if waiting <= A_FEW.min(self.start.unit_count() / 20) {
+            sweep_up::sweep_up(stower, &mut cars, &self.decks, self.options.crosswise, self.progress)?;
+            cars.retain(|cargo| !cargo.units.is_empty());
+        }
+        if cars.is_empty() { Ok(()) } else { self.allot(stower, &cars) }
     }
 
     fn stow_heavy(&self, stower: &mut Stower, heavy: &[Consignment], cars: &[Consignment]) -> Result<(), Cancelled> {
