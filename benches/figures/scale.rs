@@ -136,7 +136,7 @@ fn in_the_window(plan: &Plan, rows: &mut Vec<Row>) {
         "Add a direction that most units break",
         after(&|editor| _ = editor.change("Direct", |plan| plan.directions = vec![only_below.clone()].into())),
     );
-    after(&|editor| _ = editor.undo());
+    after(&|editor| editor.undo());
     time("Narrow a gap", after(&|editor| _ = editor.change("Gaps", |plan| plan.clearances.cargo.front = 0.25)));
     time(
         "Widen one, so that every unit has a finding",
