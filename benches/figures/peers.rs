@@ -207,13 +207,14 @@ pub fn run() {
         assert_agree("rstar", &expected, &rstar(&plan));
         let pools = [1, 2].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
         let on_pool = |pool: usize| pools[pool].install(|| least_ms(5, || Inspection::new(plan.clone())));
-        let with_bvh = |strategy| least_ms(5, || parry(&plan, strategy));
+        // The peers run on the same thread, since two cores of one machine can differ by more than the libraries do.
+        let with_bvh = |strategy| pools[0].install(|| least_ms(5, || parry(&plan, strategy)));
         let [binned, ploc, by_rstar, one, two] = in_turns(
             30,
             [
                 &|| with_bvh(BvhBuildStrategy::Binned),
                 &|| with_bvh(BvhBuildStrategy::Ploc),
-                &|| least_ms(5, || rstar(&plan)),
+                &|| pools[0].install(|| least_ms(5, || rstar(&plan))),
                 &|| on_pool(0),
                 &|| on_pool(1),
             ],

@@ -303,10 +303,7 @@ impl<'a> DeckView<'a> {
             rule.judge().judge_units(self, &suspects, &mut found);
             rule.judge().judge_deck(self, &mut found);
         }
-        for &(a, b) in pairs {
-            let finding = Rule::all().find_map(|rule| rule.judge().judge_pair(self.body(a), self.body(b)));
-            found.extend(finding.map(|finding| Finding { units: vec![self.units[a].id, self.units[b].id], ..finding }));
-        }
+        found.extend(pairs::measure(self, pairs));
         findings.extend(found.into_iter().map(|finding| Arc::new(Finding { deck: Some(self.deck), ..finding })));
         findings.sort_by(|a, b| a.order(b));
         findings

@@ -1,10 +1,16 @@
-//! Finds the pairs of units that are within each other's gaps, for the rules to judge.
+//! Finds the pairs of units that are within each other's gaps, and has the rules judge them.
 
-use super::{Body, DeckView};
-use crate::geometry::{Bounds, TOLERANCE};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::{Body, DeckView, Finding, Rule};
+use crate::geometry::{Frame, Point, TOLERANCE};
+use crate::model::{LotIndex, Unit};
 
 /// A unit in conflict with more than this many is in a heap, whose pairs are too many to list.
 const HEAP: usize = 24;
+/// Fewer pairs than this take less time to measure than another thread takes to wake.
+const PAIRS_A_THREAD: usize = 48;
 
 /// Whether either unit is in the other's envelope.
 #[inline(always)]
@@ -38,13 +44,13 @@ pub(super) fn find(deck: DeckView, units: impl Iterator<Item = usize>, margin: f
     let pair = |a: usize, b: usize| (a.min(b), a.max(b));
 
     let (mut listed, mut heaped) = (Vec::new(), Vec::new());
-    // For each unit that has listed all of its pairs, how far it looked.
-    let mut searched = vec![Bounds::EMPTY; deck.units.len()];
+    // The units that have listed all of their pairs, as far as they reach.
+    let mut has_searched = vec![false; deck.units.len()];
     for unit in units {
-        let (start, body, own_reach, own_bounds) =
-            (listed.len(), deck.body(unit), reach(unit), deck.index().bounds(unit));
-        let is_heaped = deck.index().any_but(unit, own_reach, |other| {
-            if !searched[other].meets(own_bounds) && conflict(body, deck.body(other)) {
+        let (start, body, own_bounds) = (listed.len(), deck.body(unit), deck.index().bounds(unit));
+        let is_heaped = deck.index().any_but(unit, reach(unit), |other| {
+            let is_known = has_searched[other] && reach(other).meets(own_bounds);
+            if !is_known && conflict(body, deck.body(other)) {
                 listed.push(pair(unit, other));
             }
             listed.len() - start > HEAP
@@ -53,7 +59,7 @@ pub(super) fn find(deck: DeckView, units: impl Iterator<Item = usize>, margin: f
             listed.truncate(start + 1);
             heaped.push(unit);
         } else {
-            searched[unit] = own_reach;
+            has_searched[unit] = true;
         }
     }
     listed.sort_unstable();
@@ -64,4 +70,50 @@ pub(super) fn find(deck: DeckView, units: impl Iterator<Item = usize>, margin: f
     let some_left_off =
         heaped.into_iter().any(|unit| deck.index().any_but(unit, reach(unit), |other| is_left_off(unit, other)));
     Pairs { listed, some_left_off }
+}
+
+/// The findings of some pairs. In a block, most neighbours stand alike, and those are measured once.
+pub(super) fn measure(deck: DeckView, pairs: &[(usize, usize)]) -> Vec<Finding> {
+    let stances =
+        pairs.iter().map(|&(a, b)| (Stance::new(&deck.units[a], &deck.units[b]), a, b)).sorted_unstable().collect_vec();
+    let measure_alike = |alike: &[(Stance, usize, usize)]| {
+        let (stance, a, b) = alike[0];
+        let at =
+            |unit: usize, origin: Point| Body { frame: Frame { origin, ..deck.body(unit).frame }, ..deck.body(unit) };
+        let (a, b) = (at(a, Point::ZERO), at(b, stance.offset()));
+        let finding = Rule::all()
+            .find_map(|rule| rule.judge().judge_pair(a, b))
+            .expect("any pair is a clearance finding, if no other");
+        std::iter::repeat_n(finding, alike.len())
+    };
+    let groups = stances.chunk_by(|a, b| a.0 == b.0).collect_vec();
+    let measured: Vec<_> = groups.into_par_iter().with_min_len(PAIRS_A_THREAD).map(measure_alike).collect();
+    let put_in_place = |(mut finding, &(_, a, b)): (Finding, &(Stance, usize, usize))| {
+        finding.region.shift(deck.units[a].pose.at);
+        Finding { units: vec![deck.units[a].id, deck.units[b].id], ..finding }
+    };
+    measured.into_iter().flatten().zip(&stances).map(put_in_place).collect()
+}
+
+/// How two units stand to each other, wherever on the deck that is.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Stance {
+    /// From the first to the second.
+    nanometres: [i64; 2],
+    lots: [LotIndex; 2],
+    heading_bits: [u64; 2],
+}
+
+impl Stance {
+    fn new(a: &Unit, b: &Unit) -> Self {
+        Self {
+            nanometres: (b.pose.at - a.pose.at).to_array().map(|metres| (metres * 1e9).round() as i64),
+            lots: [a.lot, b.lot],
+            heading_bits: [a, b].map(|unit| unit.pose.heading.to_bits()),
+        }
+    }
+
+    fn offset(self) -> Point {
+        Point::from(self.nanometres.map(|nanometres| nanometres as f64 / 1e9))
+    }
 }

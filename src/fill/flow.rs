@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::lanes::Grain;
 use super::{Access, End, FillOptions, Room};
 use crate::check::{DeckView, Inspection, Profile};
 use crate::geometry::{Bounds, Grid, Point, Pose, Region, point};
@@ -99,12 +100,17 @@ impl Flowing {
     /// In straight lanes, and out of the drive lanes if they are known. It is quick enough for a frame.
     pub fn places(&self, deck: DeckView, access: Option<&Access>) -> Places {
         let room = self.room(deck);
-        self.among(if let Some(access) = access { access.keep_open(room) } else { room }.fill_straight(self.options))
+        self.among(
+            if let Some(access) = access { access.keep_open(room) } else { room }
+                .fill_straight(self.options, Grain::Coarse),
+        )
     }
 
     /// In the straight lanes of an area, from the end that is given.
     pub fn places_within(&self, deck: DeckView, area: Bounds, start: End) -> Vec<Pose> {
-        self.room(deck).within(Region::rectangle(area)).fill_straight(FillOptions { start, ..self.options })
+        self.room(deck)
+            .within(Region::rectangle(area))
+            .fill_straight(FillOptions { start, ..self.options }, Grain::Coarse)
     }
 
     /// Only places that have a way and block no other.

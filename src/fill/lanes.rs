@@ -27,6 +27,14 @@ pub(super) fn mm_down(metres: f64) -> i32 {
     ((metres + HAIR) * 1000.0).floor() as i32
 }
 
+/// How closely lanes are tried.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Grain {
+    Fine,
+    /// Only the coarse ones, which is quick enough for a frame.
+    Coarse,
+}
+
 /// One way for vehicles to stand in a lane: lengthwise, or across it.
 pub(super) struct Stance {
     heading: f64,
@@ -61,7 +69,7 @@ pub(super) struct Lanes {
 }
 
 impl Lanes {
-    pub fn new(room: &Room, headings: &[f64], start: End) -> Self {
+    pub fn new(room: &Room, headings: &[f64], start: End, grain: Grain) -> Self {
         let mirror = point(if start == End::Aft { 1.0 } else { -1.0 }, 1.0);
         let mirrored = |bounds: Bounds| Bounds::between(bounds.min * mirror, bounds.max * mirror);
         let stance = |&heading: &f64| {
@@ -73,7 +81,7 @@ impl Lanes {
         let mut all = Self { stances: headings.iter().map(stance).collect(), lanes: Vec::new(), mirror };
         let mut lowest_lanes = Vec::new();
         for stance in 0..headings.len() {
-            all.add_lanes(room, stance, &mut lowest_lanes);
+            all.add_lanes(room, stance, grain, &mut lowest_lanes);
         }
         all.lanes.sort_by_key(|lane| lane.y);
         all
@@ -85,7 +93,7 @@ impl Lanes {
     }
 
     /// `lowest_lanes` holds those that lie side by side from the starboard edge, for the next stance to go on from.
-    fn add_lanes(&mut self, room: &Room, stance: usize, lowest_lanes: &mut Vec<i32>) {
+    fn add_lanes(&mut self, room: &Room, stance: usize, grain: Grain, lowest_lanes: &mut Vec<i32>) {
         let own = &self.stances[stance];
         let body = room.profile.at(Pose { at: Point::ZERO, heading: own.heading });
         let extent = room.extent();
@@ -110,6 +118,7 @@ impl Lanes {
         let origins = [low + (-low).rem_euclid(step), edges.get(1).copied().unwrap_or(low), low];
         let stepped = origins.into_iter().flat_map(|origin| (origin..=high).step_by(step as usize));
         let stepped = stepped.map(|y| (y, y % (step * COARSE_EVERY) != 0));
+        let stepped = stepped.filter(|&(_, is_fine)| grain == Grain::Fine || !is_fine);
         let rows = firsts.into_iter().flat_map(side_by_side).map(|y| (y, false)).chain(stepped);
         let rows: Vec<_> = rows.sorted_unstable().dedup_by(|a, b| a.0 == b.0).collect();
         *lowest_lanes = edges.iter().take(2).flat_map(|&y| side_by_side(y)).take(64).collect();

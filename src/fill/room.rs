@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::lanes::Lanes;
+use super::lanes::{Grain, Lanes};
 use super::pattern::Pattern;
 use crate::check::way::Stop;
 use crate::check::{DeckView, Forbidden, Profile, Rule};
@@ -128,9 +128,9 @@ impl<'a> Room<'a> {
         self.area.as_ref().map_or(deck, |area| area.bounds().common(deck))
     }
 
-    fn lanes(&self, options: FillOptions, crosswise: bool) -> Lanes {
+    fn lanes(&self, options: FillOptions, crosswise: bool, grain: Grain) -> Lanes {
         let heading = if options.faces_aft { 180.0 } else { 0.0 };
-        Lanes::new(self, &[heading, heading + 90.0][..1 + usize::from(crosswise)], options.start)
+        Lanes::new(self, &[heading, heading + 90.0][..1 + usize::from(crosswise)], options.start, grain)
     }
 
     /// Legal places, from the end that the options start at.
@@ -138,14 +138,14 @@ impl<'a> Room<'a> {
         let spare = Limit::UNITS.most.saturating_sub(self.deck.plan.unit_count());
         let most = options.stop_at.map_or(spare, |most| most.min(spare));
         // The plainest pattern that takes them all.
-        let lengthwise = self.lanes(options, false);
+        let lengthwise = self.lanes(options, false, Grain::Fine);
         let straight = Pattern::straight(&lengthwise);
         if straight.count() >= most {
             return straight.poses(most);
         }
         let shifted = Pattern::best(&lengthwise);
         if options.crosswise && shifted.count() < most {
-            let mixed = self.lanes(options, true);
+            let mixed = self.lanes(options, true, Grain::Fine);
             let mixed = Pattern::best(&mixed);
             if mixed.count() > shifted.count() {
                 return mixed.poses(most);
@@ -155,13 +155,13 @@ impl<'a> Room<'a> {
     }
 
     /// Every place in the best lanes that run the whole way without a shift.
-    pub(super) fn fill_straight(&self, options: FillOptions) -> Vec<Pose> {
-        let lanes = self.lanes(options, false);
+    pub(super) fn fill_straight(&self, options: FillOptions, grain: Grain) -> Vec<Pose> {
+        let lanes = self.lanes(options, false, grain);
         Pattern::straight(&lanes).poses(usize::MAX)
     }
 
     pub(super) fn has_a_place(&self) -> bool {
-        !self.lanes(FillOptions::default(), false).lanes.is_empty()
+        !self.lanes(FillOptions::default(), false, Grain::Fine).lanes.is_empty()
     }
 
     pub(super) fn fill_or_say_why(&self, options: FillOptions) -> Result<Vec<Pose>, NoRoom> {

@@ -166,20 +166,27 @@ impl Grid {
     /// cells once is several times quicker than a search for each item.
     pub fn suspects(&self, clash: impl Fn(usize, usize) -> bool) -> Vec<usize> {
         let (mut suspects, item) = (Vec::new(), |entry: u32| (entry & !FIRST) as usize);
+        let mut candidates = [[0; 2]; CROWD * CROWD / 2];
         for (start, end) in self.starts.iter().map(|&start| start as usize).tuple_windows() {
             let (entries, keys) = (&self.entries[start..end], &self.keys[start..end]);
             if entries.len() > CROWD {
                 suspects.extend(entries.iter().copied().map(item));
                 continue;
             }
+            // Every pair is written down, and the next goes over it unless it counts: a branch here would be mispredicted.
+            let mut count = 0;
             for (place, (&own, key)) in entries.iter().zip(keys).enumerate().skip(1) {
                 let reach = self.margin as f32 - key.zwxy();
                 for (&other, other_key) in entries[..place].iter().zip(keys) {
+                    candidates[count] = [own, other];
                     // A pair counts in the first cell that the two share.
-                    let is_candidate = other_key.cmple(reach).bitmask() * u32::from(own | other >= FIRST) == 0b1111;
-                    if is_candidate && clash(item(own), item(other)) {
-                        suspects.extend([own, other].map(item));
-                    }
+                    count += usize::from((other_key.cmple(reach).bitmask() == 0b1111) & (own | other >= FIRST));
+                }
+            }
+            for pair in &candidates[..count] {
+                let [a, b] = pair.map(item);
+                if clash(a, b) {
+                    suspects.extend([a, b]);
                 }
             }
         }

@@ -1,6 +1,8 @@
 //! The only user of Clipper.
 
-use geo::{Area, Centroid, ConvexHull, Coord, InteriorPoint, LineString, MapCoords, MultiPolygon, Polygon};
+use geo::{
+    Area, Centroid, ConvexHull, Coord, InteriorPoint, LineString, MapCoords, MapCoordsInPlace, MultiPolygon, Polygon,
+};
 use geo::{Simplify, TriangulateEarcut};
 use geo_clipper::{ClipperInt, EndType, JoinType};
 use itertools::Itertools;
@@ -137,6 +139,10 @@ impl Region {
     /// `change` must not mirror.
     pub fn map(&self, change: impl Fn(Point) -> Point + Copy) -> Self {
         Self(self.0.map_coords(|c| to_coord(change(to_point(c)))))
+    }
+
+    pub fn shift(&mut self, offset: Point) {
+        self.0.map_coords_in_place(|c| c + to_coord(offset));
     }
 
     pub fn is_empty(&self) -> bool {

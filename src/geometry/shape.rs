@@ -89,6 +89,7 @@ impl Shape {
     pub fn envelope(&self, gaps: Gaps) -> Self {
         let brush = gaps.brush();
         match &self.polygon {
+            Some(_) if gaps.widest() == 0.0 => self.clone(),
             Some(polygon) => Self::of_region(polygon.outline.region().swept_by(brush)),
             None => Self {
                 bounds: Bounds { min: self.bounds.min + brush.min, max: self.bounds.max + brush.max },
@@ -197,21 +198,24 @@ impl Placed<'_> {
     /// [`Self::enters`] for another unit. Separating axes settle it for rectangles, and clear most other pairs.
     #[inline(always)]
     pub fn enters_unit(&self, other: &Self) -> bool {
-        self.rectangles_overlap_by(other) > TOLERANCE
+        self.overlap_on_own_axes(other) > TOLERANCE
+            && other.overlap_on_own_axes(self) > TOLERANCE
             && (self.shape.is_rectangle() && other.shape.is_rectangle() || self.enters(other) || other.enters(self))
     }
 
     /// The least move that parts the rectangles that hold the two; negative if they are apart.
-    #[inline(always)]
     pub fn rectangles_overlap_by(&self, other: &Self) -> f64 {
-        let between = other.frame.to_deck(other.shape.bounds.centre()) - self.frame.to_deck(self.shape.bounds.centre());
+        self.overlap_on_own_axes(other).min(other.overlap_on_own_axes(self))
+    }
+
+    /// The same for a move along or across this one.
+    #[inline(always)]
+    fn overlap_on_own_axes(&self, other: &Self) -> f64 {
+        let (own, far) = (self.shape.bounds, other.shape.bounds);
+        let between = self.frame.to_local(other.frame.to_deck(far.centre())) - own.centre();
         let turn = self.frame.vector_to_local(other.frame.forward).abs();
-        let along_axes_of = |own: &Self, far: &Self| {
-            let far_size = far.shape.bounds.size();
-            let seen = point(turn.dot(far_size), turn.y * far_size.x + turn.x * far_size.y);
-            (own.shape.bounds.size() + seen) / 2.0 - own.frame.vector_to_local(between).abs()
-        };
-        along_axes_of(self, other).min(along_axes_of(other, self)).min_element()
+        let seen = point(turn.dot(far.size()), turn.y * far.size().x + turn.x * far.size().y);
+        ((own.size() + seen) / 2.0 - between.abs()).min_element()
     }
 
     /// How deep it is in `solid`, given the region that they share.

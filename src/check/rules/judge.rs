@@ -77,7 +77,8 @@ pub(in crate::check) trait Judge: Sync {
 
     /// Whether a waiver for the same subject still holds: the finding is no worse than when it was given.
     fn is_waived_by(&self, finding: &Finding, waiver: &Waiver) -> bool {
-        finding.excess() <= waiver.excess + 1e-6
+        // Clipper rounds each corner to a micrometre, so an area is only so sure.
+        finding.excess() <= waiver.excess + 2e-5
     }
 
     fn is_mended_nearby(&self) -> bool {

@@ -7,6 +7,7 @@ use super::consignment::Consignment;
 use super::hold::{Hold, Laid, TRUNK};
 use super::stower::Stower;
 use crate::check::Inspection;
+use crate::fill::lanes::Grain;
 use crate::fill::{FillOptions, Room};
 use crate::geometry::Grid;
 use crate::geometry::{Bounds, Point, Pose, Region, point};
@@ -174,7 +175,7 @@ impl Packer<'_> {
         let facing = |faces_aft: bool| {
             let options =
                 FillOptions { faces_aft, start: ENDS[own.end], stop_at: None, crosswise: pattern == Lanes::Crosswise };
-            if pattern == Lanes::Straight { room.fill_straight(options) } else { room.fill(options) }
+            if pattern == Lanes::Straight { room.fill_straight(options, Grain::Fine) } else { room.fill(options) }
         };
         let poses = facing(faces_aft);
         // The aisles vouch only for cars, and only on a deck with no other cargo.

@@ -32,6 +32,10 @@ fn outlined(scene: Scene) -> Vec<Outlined> {
 }
 
 impl Layer {
+    pub fn is_outdated(&self, scene: Scene) -> bool {
+        self.blocks.peek(&scene.stow_key()).is_none()
+    }
+
     /// The largest first.
     pub fn of(&mut self, scene: Scene) -> &[Outlined] {
         self.blocks.get(scene.stow_key(), || outlined(scene))

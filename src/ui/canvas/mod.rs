@@ -27,6 +27,7 @@ use crate::model::{DeckIndex, PerDeck, Unit};
 use crate::summary::{Comparison, Legend};
 use brush::{Brush, Meshes, Textures};
 use camera::Camera;
+use rayon::prelude::*;
 pub(super) use scan::{Scan, scale_fields as scan_scale_fields};
 
 pub(super) struct Canvas {
@@ -147,6 +148,12 @@ impl Canvas {
         let (folded, scenes): (Vec<_>, Vec<_>) =
             self.decks.keys().map(scene).filter(in_view).partition(|scene| editor.layout().is_folded(scene.deck));
         folded.into_iter().for_each(labels::folded_heading);
+
+        // After a change of port or of gaps, finding every deck's blocks anew is most of the frame.
+        let layers = self.decks.iter_mut_enumerated().map(|(deck, layers)| (scene(deck), &mut layers.blocks));
+
+        let outdated: Vec<_> = layers.filter(|(scene, layer)| layer.is_outdated(*scene) && in_view(scene)).collect();
+        outdated.into_par_iter().with_min_len(2).for_each(|(scene, layer)| _ = layer.of(scene));
 
         // Layer by layer, since a unit on its way to another deck hangs over both.
         scenes.iter().for_each(|&scene| self.decks[scene.deck].structure.paint(scene));
