@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use deckplan::check::{Inspection, check};
-use deckplan::fill::{StowOptions, enquire, mend, replan, stow_all};
-use deckplan::model::{Lot, LotIndex, Plan};
+use deckplan::fill::{Flowing, StowOptions, enquire, mend, replan, stow_all, swap, tidy};
+use deckplan::model::{Lot, LotIndex, Placement, Plan};
 use deckplan::progress::Progress;
 use deckplan::report::{Checked, Paper, WorkFormat, today};
-use deckplan::summary::work_at;
+use deckplan::summary::{blocks, work_at};
 
 use crate::generate::Booking;
 use crate::least_ms;
@@ -26,6 +26,22 @@ fn revised(mut plan: Plan) -> Plan {
     plan
 }
 
+/// Of the two top decks.
+fn largest_blocks(stowed: &Inspection) -> [Flowing; 2] {
+    let mut decks = stowed
+        .plan()
+        .ship
+        .decks_from_top()
+        .into_iter()
+        .map(|deck| stowed.deck(deck))
+        .filter(|deck| !deck.units.is_empty());
+    [(); 2].map(|()| {
+        let deck = decks.next().unwrap();
+        let units = blocks(deck, |_| true).swap_remove(0).units.into_iter();
+        Flowing::new(stowed, units.map(|unit| Placement { deck: deck.deck, unit: deck.units[unit] }).collect()).unwrap()
+    })
+}
+
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = std::time::Instant::now();
     (work(), start.elapsed().as_secs_f64())
@@ -33,7 +49,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
 
 pub fn run() {
     println!(
-        "| Voyage | Units | Stow all, s | Mend | Others kept | Replan | Enquiry | Slowest port's papers | No way at their turn |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|"
+        "| Voyage | Units | Stow all, s | Mend | Others kept | Replan | Enquiry | Swap | Slowest tidy | Slowest port's papers | No way at their turn |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
     );
     let (options, progress) = (StowOptions::default(), Progress::default());
     let voyages = [
@@ -55,19 +71,23 @@ pub fn run() {
         let more = Lot { id: "More".into(), count: Some(250), ..plan.lots[LotIndex(0)].clone() };
         let (_, enquiring) = timed(|| enquire(&stowed, &more, false, &progress));
 
+        let (_, swapping) = timed(|| swap(&stowed, largest_blocks(&stowed), &progress));
+        let tidying = plan.stow.keys().map(|deck| timed(|| tidy(&stowed, deck, &progress)).1).fold(0.0, f64::max);
         let checked = Checked::new(plan.clone(), today(), &progress).unwrap();
         let papers =
             |port| least_ms(1, || checked.port_papers(WorkFormat::Pdf, Some(port), Paper::A3, &progress)) / 1e3;
         let work = plan.ports.keys().flat_map(|port| work_at(&stowed, checked.verdict(), port, &progress).unwrap());
         let jobs: Vec<_> = work.flat_map(|work| work.jobs).collect();
         println!(
-            "| `{ship}`, {:.0}% | {} | {stowing:.1} | {:.1}× | {:.1}% | {:.1}× | {:.1}× | {:.1}× | {:.1}% |",
+            "| `{ship}`, {:.0}% | {} | {stowing:.1} | {:.1}× | {:.1}% | {:.1}× | {:.1}× | {:.1}× | {:.1}× | {:.1}× | {:.1}% |",
             100.0 * share,
             plan.unit_count(),
             mending / stowing,
             100.0 * kept as f64 / others.len() as f64,
             replanning / stowing,
             enquiring / stowing,
+            swapping / stowing,
+            tidying / stowing,
             plan.ports.keys().map(papers).fold(0.0, f64::max) / stowing,
             100.0 * jobs.iter().filter(|job| job.way.is_none()).count() as f64 / jobs.len() as f64,
         );

@@ -8,12 +8,16 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 use deckplan::check::Inspection;
 use deckplan::check::way::{Ways, blocked};
 use deckplan::editor::{Arrangement, Editor, Spot};
-use deckplan::fill::{FillOptions, Room, StowOptions, mend, move_clear, stow_all, tidy};
+use deckplan::fill::{
+    FillOptions, Flowing, Room, StowOptions, enquire, mend, move_clear, replan, stow_all, swap, tidy,
+};
 use deckplan::format;
 use deckplan::geometry::point;
 use deckplan::import::bookings::{Choices, List};
 use deckplan::import::drawing::Drawing;
-use deckplan::model::{DeckIndex, Direction, Leg, Lot, LotIndex, Place, Plan, Port, PortIndex, Ramp, RampEnd};
+use deckplan::model::{
+    DeckIndex, Direction, Leg, Lot, LotIndex, Place, Placement, Plan, Port, PortIndex, Ramp, RampEnd,
+};
 use deckplan::progress::Progress;
 use deckplan::report::{Checked, ExportFormat, Format, Paper, ReportFormat, View, WorkFormat, today};
 use deckplan::summary::Comparison;
@@ -149,6 +153,15 @@ fn in_the_window(plan: &Plan, rows: &mut Vec<Row>) {
     );
 }
 
+/// The after half of the first deck's cargo, and the forward half of the second's if there is one.
+fn halves(stowed: &Inspection) -> [Flowing; 2] {
+    [0, 1].map(|half| {
+        let deck = stowed.deck(DeckIndex(half.min(stowed.plan().stow.len() - 1)));
+        let units = deck.units.iter().filter(|unit| usize::from(unit.pose.at.x > 100.0) == half);
+        Flowing::new(stowed, units.map(|&unit| Placement { deck: deck.deck, unit }).collect()).unwrap()
+    })
+}
+
 fn in_the_background(plan: &Plan, rows: &mut Vec<Row>) {
     let mut time = |name: &str, ms| rows.push((name.into(), ms));
     let (progress, editor, voyage) = (Progress::default(), Editor::new(plan.clone()), with_voyage(plan.clone()));
@@ -185,7 +198,13 @@ fn in_the_background(plan: &Plan, rows: &mut Vec<Row>) {
         least_ms(1, || mended = mend(&Inspection::new(fewer.clone()), &StowOptions::default(), &progress).ok()),
     );
     time("Compare with that", least_ms(1, || Comparison::new(&voyage, &mended.as_ref().unwrap().plan)));
-    time("Tidy a deck", least_ms(1, || tidy(editor.committed(), DeckIndex(0), &progress)));
+    let (stowed, mended) = (Inspection::new(voyage.clone()), Inspection::new(mended.unwrap().plan));
+    time("Replan that", least_ms(1, || replan(&mended, &StowOptions::default(), &progress)));
+    let more = Lot { id: "More".into(), count: Some(250), ..voyage.lots[LotIndex(0)].clone() };
+    time("An enquiry for 250 cars, as she is stowed", least_ms(1, || enquire(&mended, &more, false, &progress)));
+    time("The same, if she is replanned", least_ms(1, || enquire(&mended, &more, true, &progress)));
+    time("Swap two halves of decks", least_ms(1, || swap(&stowed, halves(&stowed), &progress)));
+    time("Tidy a deck", least_ms(1, || tidy(&stowed, DeckIndex(0), &progress)));
     let mut one_port = voyage.clone();
     Arc::make_mut(&mut one_port.lots).iter_mut().for_each(|lot| lot.discharge = Some("B".into()));
     let one_port = Checked::new(one_port, today(), &progress).unwrap();

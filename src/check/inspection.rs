@@ -98,6 +98,18 @@ impl Inspection {
         (self.follow(plan), index)
     }
 
+    pub fn with(&self, units: &[Placement]) -> Self {
+        let mut plan = self.plan.clone();
+        plan.insert(units.iter().copied());
+        self.follow(plan)
+    }
+
+    pub fn without(&self, units: &[Placement]) -> Self {
+        let mut plan = self.plan.clone();
+        plan.remove(&units.iter().map(|own| own.unit.id).collect());
+        self.follow(plan)
+    }
+
     pub fn plan(&self) -> &Plan {
         &self.plan
     }

@@ -1,7 +1,6 @@
 //! Finds the pairs of units that are within each other's gaps, and has the rules judge them.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use super::{Body, DeckView, Finding, Rule};
 use crate::geometry::{Frame, Point, TOLERANCE};
@@ -10,7 +9,7 @@ use crate::model::{LotIndex, Unit};
 /// A unit in conflict with more than this many is in a heap, whose pairs are too many to list.
 const HEAP: usize = 24;
 /// Fewer pairs than this take less time to measure than another thread takes to wake.
-const PAIRS_A_THREAD: usize = 48;
+const MANY_PAIRS: usize = 128;
 
 /// Whether either unit is in the other's envelope.
 #[inline(always)]
@@ -76,7 +75,7 @@ pub(super) fn find(deck: DeckView, units: impl Iterator<Item = usize>, margin: f
 pub(super) fn measure(deck: DeckView, pairs: &[(usize, usize)]) -> Vec<Finding> {
     let stances =
         pairs.iter().map(|&(a, b)| (Stance::new(&deck.units[a], &deck.units[b]), a, b)).sorted_unstable().collect_vec();
-    let measure_alike = |alike: &[(Stance, usize, usize)]| {
+    let measure_alike = |alike: &&[(Stance, usize, usize)]| {
         let (stance, a, b) = alike[0];
         let at =
             |unit: usize, origin: Point| Body { frame: Frame { origin, ..deck.body(unit).frame }, ..deck.body(unit) };
@@ -87,12 +86,20 @@ pub(super) fn measure(deck: DeckView, pairs: &[(usize, usize)]) -> Vec<Finding> 
         std::iter::repeat_n(finding, alike.len())
     };
     let groups = stances.chunk_by(|a, b| a.0 == b.0).collect_vec();
-    let measured: Vec<_> = groups.into_par_iter().with_min_len(PAIRS_A_THREAD).map(measure_alike).collect();
+    // The caller takes half, since it would otherwise sleep through the time that other threads take to wake.
+    let (own, others) = groups.split_at(if groups.len() < MANY_PAIRS { groups.len() } else { groups.len() / 2 });
+    let (mut first, mut second) = (Vec::new(), Vec::new());
+    rayon::in_place_scope(|scope| {
+        if !others.is_empty() {
+            scope.spawn(|_| second.extend(others.iter().map(measure_alike)));
+        }
+        first.extend(own.iter().map(measure_alike));
+    });
     let put_in_place = |(mut finding, &(_, a, b)): (Finding, &(Stance, usize, usize))| {
         finding.region.shift(deck.units[a].pose.at);
         Finding { units: vec![deck.units[a].id, deck.units[b].id], ..finding }
     };
-    measured.into_iter().flatten().zip(&stances).map(put_in_place).collect()
+    first.into_iter().chain(second).flatten().zip(&stances).map(put_in_place).collect()
 }
 
 /// How two units stand to each other, wherever on the deck that is.

@@ -67,7 +67,7 @@ impl Editor {
         let Some(first) = units.first() else { return };
         self.set_tool(Tool::Select);
         self.select_whole(units.iter().map(|own| own.unit.id));
-        let rest = self.without(&units);
+        let rest = self.committed.without(&units);
         let grabbed_at = Spot { deck: first.deck, at: centre_of(&rest, &units) };
         self.report(format!("{} in hand. Click where they are to go.", counted(units.len(), "unit")));
         self.gesture = Gesture::Carry(Carry::new("Split", Grip::Ghost, rest, units, grabbed_at).may_flow().into());

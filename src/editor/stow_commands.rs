@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::carry::{free_turn, shifted};
 use super::{Arrangement, Editor, Gesture, Repeat, Revision, Tool, contact};
-use crate::check::{Finding, Inspection, name_some};
+use crate::check::{Finding, name_some};
 use crate::fill::{CLEAR_REACH, Cleared, Stowage};
 use crate::geometry::Point;
 use crate::model::{Limit, Placement, Plan, UnitSet};
@@ -28,15 +28,9 @@ impl Editor {
         Some(units).filter(|units| !units.is_empty())
     }
 
-    pub(super) fn without(&self, units: &[Placement]) -> Inspection {
-        let mut rest = self.plan().clone();
-        rest.remove(&ids(units));
-        self.committed.follow(rest)
-    }
-
     pub fn arrange(&mut self, arrangement: Arrangement) {
         let Some(units) = self.movable() else { return };
-        let rest = self.without(&units);
+        let rest = self.committed.without(&units);
         let moved = by_deck(&units).flat_map(|group| arrangement.apply(&rest, group));
         self.change(arrangement.name(), |plan| plan.relocate(moved));
     }
@@ -54,7 +48,7 @@ impl Editor {
             _ if matches!(self.tool, Tool::Place { .. }) => {}
             _ if self.aids.stop_at_contact => {
                 let Some(units) = self.movable() else { return };
-                let free = free_turn(&self.without(&units), &units, angle);
+                let free = free_turn(&self.committed.without(&units), &units, angle);
                 self.arrange(Arrangement::Turn(free));
                 if free != angle {
                     self.report(format!("Stopped at contact after {:.1}°.", free.abs()));
@@ -68,7 +62,7 @@ impl Editor {
     pub fn nudge(&mut self, mut offset: Point) {
         let Some(units) = self.movable() else { return };
         if self.aids.stop_at_contact {
-            offset = contact::slide(&self.without(&units), &units, offset);
+            offset = contact::slide(&self.committed.without(&units), &units, offset);
         }
         let mut plan = self.plan().clone();
         plan.relocate(units.iter().map(|&placement| shifted(placement, offset)));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use crate::check::Inspection;
@@ -56,11 +57,11 @@ impl DriveLanes {
         here.flat_map(|own| own.areas.iter().copied())
     }
 
-    /// Those of all the cargo in a plan, at the ports where `matters` says that something could block it.
+    /// Those of the cargo in a plan, where `matters` says that something could block a deck's cargo at a port.
     pub fn of_cargo(
         inspection: &Inspection,
         ways: &Ways,
-        matters: impl Fn(PortIndex) -> bool,
+        matters: impl Fn(PortIndex, DeckIndex) -> bool,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let mut lanes = Self::none(inspection);
@@ -73,18 +74,21 @@ impl DriveLanes {
         &mut self,
         inspection: &Inspection,
         ways: &Ways,
-        matters: impl Fn(PortIndex) -> bool,
+        matters: impl Fn(PortIndex, DeckIndex) -> bool,
         progress: &Progress,
     ) -> Result<(), Cancelled> {
         let plan = inspection.plan();
-        for port in plan.ports.keys().filter(|&port| matters(port)) {
+        for port in plan.ports.keys() {
             progress.go_on()?;
             let moves_here =
                 |unit: &&Unit| inspection.profiles()[unit.lot].legs.ports(plan.ports.len()).any(|own| own == port);
-            let moving =
-                inspection.decks().map(|deck| (deck.deck, deck.units.iter().filter(moves_here).copied().collect()));
-            let tolls = self.tolls(inspection);
-            self.keep(inspection, port, &sparing_ways(inspection, ways, Some(port), &tolls, moving.collect()));
+            let decks = inspection.decks().filter(|deck| matters(port, deck.deck));
+            let moving = decks.map(|deck| (deck.deck, deck.units.iter().filter(moves_here).copied().collect_vec()));
+            let moving = moving.filter(|(_, units)| !units.is_empty()).collect_vec();
+            if !moving.is_empty() {
+                let tolls = self.tolls(inspection);
+                self.keep(inspection, port, &sparing_ways(inspection, ways, Some(port), &tolls, moving));
+            }
         }
         Ok(())
     }

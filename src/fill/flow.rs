@@ -114,11 +114,10 @@ impl Flowing {
     }
 
     /// Only places that have a way and block no other.
-    fn proven_places(&self, deck: DeckView, area: Option<Bounds>, access: &Access) -> Vec<Pose> {
-        let room = self.room(deck);
-        access
-            .fill(if let Some(area) = area { room.within(Region::rectangle(area)) } else { room }, self.options)
-            .unwrap_or_default()
+    fn proven_places(&self, deck: DeckIndex, area: Option<Bounds>, access: &Access) -> Vec<Pose> {
+        let room = self.room(access.inspection.deck(deck));
+        let room = if let Some(area) = area { room.within(Region::rectangle(area)) } else { room };
+        access.fill(room, self.lot, self.options).unwrap_or_default()
     }
 
     /// As many of its units as fit in the free ground that is nearest to a point, as a rectangle round that.
@@ -144,18 +143,6 @@ impl Flowing {
 /// In metres: free ground that is further from the pointer is not meant.
 const REACH: f64 = 25.0;
 
-fn without(inspection: &Inspection, units: &[Placement]) -> Inspection {
-    let mut plan = inspection.plan().clone();
-    plan.remove(&units.iter().map(|own| own.unit.id).collect());
-    inspection.follow(plan)
-}
-
-fn with(inspection: &Inspection, units: &[Placement]) -> Inspection {
-    let mut plan = inspection.plan().clone();
-    plan.insert(units.iter().copied());
-    inspection.follow(plan)
-}
-
 /// Each block goes to the other's place. What does not fit there stays at home, at the back of its own ground. `None` if
 /// one of them has no place at all. Units that find none are not in the plan that is given back.
 pub fn swap(start: &Inspection, mut blocks: [Flowing; 2], progress: &Progress) -> Result<Option<Plan>, Cancelled> {
@@ -163,24 +150,23 @@ pub fn swap(start: &Inspection, mut blocks: [Flowing; 2], progress: &Progress) -
         (b.units.len() as f64 * b.slot.slot_area).total_cmp(&(a.units.len() as f64 * a.slot.slot_area))
     });
     let [large, small] = blocks;
-    let mut now = without(&without(start, &large.units), &small.units);
-    let send = |now: &Inspection, block: &Flowing, to: &[Placement], in_all_of_the_deck: bool| {
+    let (home, rest) = (large.units[0].deck, start.without(&large.units).without(&small.units));
+    let mut access = Access::on_decks(&rest, &[large.lot, small.lot], &[home, small.units[0].deck], progress)?;
+    let send = |access: &Access, block: &Flowing, to: &[Placement], in_all_of_the_deck: bool| {
         let (deck, ground) = (to[0].deck, start.bounds_of(to));
         let faces_aft = faces_aft(to.iter().map(|own| own.unit.pose));
         let block =
             Flowing { size: ground.size(), options: FillOptions { faces_aft, ..block.options }, ..block.clone() };
         let area = (!in_all_of_the_deck).then(|| ground.grown(SWAP_REACH));
-        let poses = block.proven_places(now.deck(deck), area, &Access::new(now, block.lot, progress)?);
-        Ok::<_, Cancelled>(block.lay(deck, &block.among(poses), ground.centre()))
+        block.lay(deck, &block.among(block.proven_places(deck, area, access)), ground.centre())
     };
-    let sent = send(&now, &large, &small.units, false)?;
-    now = with(&now, &sent);
-    let home = large.units[0].deck;
+    let sent = send(&access, &large, &small.units, false);
+    access.add(&sent, progress)?;
     let mut places = from_the_open_end(large.units.iter().map(|own| own.unit).collect());
-    places.retain(|unit| now.deck(home).admits(now.body(unit), |_| false));
+    places.retain(|unit| access.inspection.deck(home).admits(start.body(unit), |_| false));
     let rest = Flowing { units: large.units[sent.len()..].to_vec(), ..large.clone() };
     let stayed = rest.at(home, places.iter().rev().map(|unit| unit.pose));
-    now = with(&now, &stayed);
+    access.add(&stayed, progress)?;
     let left_free = large
         .units
         .iter()
@@ -190,8 +176,8 @@ pub fn swap(start: &Inspection, mut blocks: [Flowing; 2], progress: &Progress) -
     if sent.is_empty() || left_free.is_empty() {
         return Ok(None);
     }
-    let back = send(&now, &small, &left_free, true)?;
-    Ok((!back.is_empty()).then(|| with(&now, &back).plan().clone()))
+    let back = send(&access, &small, &left_free, true);
+    Ok((!back.is_empty()).then(|| access.inspection.with(&back).plan().clone()))
 }
 
 /// In metres: a block that is swapped may spread so far beyond the other's ground.
@@ -209,19 +195,23 @@ pub fn tidy(start: &Inspection, deck: DeckIndex, progress: &Progress) -> Result<
     let backwards = |block: &Flowing| if block.options.faces_aft { 1.0 } else { -1.0 };
     let depth = |block: &Flowing| block.units.iter().map(|own| (own.unit.pose.at.x * backwards(block)) as i64).max();
     let deepest_first = blocks(view, |_| true).into_iter().filter_map(loose).sorted_by_key(depth).rev().collect_vec();
-    let mut now = start.clone();
+    let lots = deepest_first.iter().map(|block| block.lot).unique().collect_vec();
+    let mut access = Access::on_decks(start, &lots, &[deck], progress)?;
     for (done, block) in deepest_first.iter().enumerate() {
         progress.report(done, deepest_first.len())?;
-        let (rest, ground) = (without(&now, &block.units), start.bounds_of(&block.units));
+        let (before, ground) = (access.inspection.clone(), start.bounds_of(&block.units));
+        access.inspection = before.without(&block.units);
         let area = ground.join(ground.shifted(point(backwards(block) * TIDY_REACH.x, 0.0))).grown(TIDY_REACH.y);
-        let poses = block.proven_places(rest.deck(deck), Some(area), &Access::new(&rest, block.lot, progress)?);
+        let poses = block.proven_places(deck, Some(area), &access);
         let stood = block.units.iter().map(|own| own.unit.pose).collect_vec();
         let from_the_back = |pose: &Pose| ((-backwards(block) * pose.at.x * 10.0) as i64, (pose.at.y * 10.0) as i64);
         let poses = grown_from(&stood, poses, &block.slot, usize::MAX / 2).into_iter().sorted_by_key(from_the_back);
         let laid = block.at(deck, poses);
         if laid.len() == block.units.len() {
-            now = with(&rest, &laid);
+            access.add(&laid, progress)?;
+        } else {
+            access.inspection = before;
         }
     }
-    Ok(now.plan().clone())
+    Ok(access.inspection.plan().clone())
 }

@@ -12,7 +12,7 @@ use crate::check::way::{Ways, blocked};
 use crate::check::{DeckView, Inspection, Rule, Verdict};
 use crate::model::{Lot, LotIndex, Placement, Plan, Unit, UnitId, UnitSet};
 use crate::progress::{Cancelled, Progress};
-use crate::summary::{LotTotal, Score, blocks, lot_totals};
+use crate::summary::{Comparison, LotChange, LotTotal, Score, blocks, lot_totals};
 
 /// Taking up some units may leave others blocked, so the findings are looked at again, at most so often.
 const MOST_ROUNDS: usize = 4;
@@ -139,12 +139,17 @@ fn stow_anew(
             None => added.push(own),
         }
     }
-    stowage.moved = renamed.iter().filter(|own| before.unit_on(own.deck, own.unit.id) != Some(&own.unit)).count();
+
     stowage.placed = added.len();
     stowage.taken_off = start.plan().unit_count() - kept.iter().sum::<usize>() - renamed.len();
     plan.insert(renamed);
     plan.next_id = first_new;
     plan.add_copies(added.into_iter().rev());
+    stowage.moved = Comparison::new(before, plan).lots.iter().map(LotChange::moved).sum();
+    let placed = plan.placed();
+    for left in &mut stowage.left {
+        left.lost_places = totals[left.lot].placed.saturating_sub(placed[left.lot]).min(left.units);
+    }
     Ok(stowage)
 }
 
@@ -177,6 +182,7 @@ pub fn enquire(start: &Inspection, lot: &Lot, may_replan: bool, progress: &Progr
                 left: [booked.left, stowage.left].concat(),
                 placed: booked.placed + stowage.placed,
                 moved: booked.moved,
+                panels_set: booked.panels_set.max(stowage.panels_set),
                 ..stowage
             },
             index,
@@ -191,10 +197,5 @@ pub fn enquire(start: &Inspection, lot: &Lot, may_replan: bool, progress: &Progr
         return Ok(answer(together, index));
     }
     // Something else was squeezed out, so the new lot gets only what the others leave.
-    let alone = replan(start, &all, progress)?;
-    on_top_of(if alone.plan.unit_count() >= start.plan().unit_count() {
-        alone
-    } else {
-        stow_all(start, &all, progress)?
-    })
+    on_top_of(replan(start, &all, progress)?)
 }

@@ -163,9 +163,13 @@ impl Plan {
     pub fn leg_name(&self, leg: Leg) -> String {
         match (leg.origin(), self.ports.first()) {
             (Some(port), _) => format!("Leaving {}", self.ports[port].id),
-            (None, Some(first)) => format!("Arriving at {}", first.id),
+            (None, Some(_)) => self.arrival_name(PortIndex(0)),
             (None, None) => "Whole voyage".into(),
         }
+    }
+
+    pub fn arrival_name(&self, port: PortIndex) -> String {
+        format!("Arriving at {}", self.ports[port].id)
     }
 
     /// How many units of each lot are placed.

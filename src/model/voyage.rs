@@ -5,7 +5,11 @@ use super::{Cause, Fault, Lot, LotIndex, Plan, PortIndex};
 impl Plan {
     /// Moves its revision on: from none to A, from A to B, from Z to AA, and from 9 to 10.
     pub fn issue(&mut self) {
-        self.revision = Some(next_revision(self.revision.as_deref().unwrap_or_default().trim()));
+        self.revision = Some(self.next_revision());
+    }
+
+    pub fn next_revision(&self) -> String {
+        next_revision(self.revision.as_deref().unwrap_or_default().trim())
     }
 
     /// The ports that a lot's shut-out units could still be loaded at.

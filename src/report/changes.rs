@@ -65,11 +65,11 @@ pub(super) fn by_hold(comparison: &Comparison) -> Table {
 /// The tables, and then the ship with the lots that changed in colour and their places marked.
 pub(super) fn sheets(checked: &Checked, old: &Plan, comparison: &Comparison, paper: Paper) -> Vec<Sheet> {
     let plan = checked.plan();
-    let title = old
-        .revision
-        .as_ref()
-        .filter(|_| old.revision != plan.revision)
-        .map_or("Changes".into(), |own| format!("Changes since revision {own}"));
+    let title = match &old.revision {
+        Some(own) if old.revision == plan.revision => format!("Changes since an earlier save of revision {own}"),
+        Some(own) => format!("Changes since revision {own}"),
+        None => "Changes since an earlier plan".to_owned(),
+    };
     let mut flow = work_sheets::page(checked, paper, &title);
     for line in std::iter::once(&comparison.summary()).chain(&comparison.others) {
         flow.paragraph(line, Font::bold(flow.font_size * 1.15));

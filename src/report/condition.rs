@@ -18,6 +18,8 @@ use crate::summary::{self, Block, Class, ColourBy, Legend};
 use crate::wording::{counted, listed, one_line, thousands};
 
 const MOST_LEGEND_ENTRIES: usize = 20;
+/// The rest are in the order of work.
+const MOST_REMARKS: usize = 30;
 const RULER_HEIGHT: f64 = 9.0;
 
 /// What a document shows, and in which colours.
@@ -48,6 +50,7 @@ impl View {
 pub(super) struct Condition<'a> {
     pub checked: &'a Checked,
     pub leg: Leg,
+    pub leg_name: String,
     pub paper: Paper,
     /// The document's, such as "Stow plan".
     pub title: String,
@@ -74,6 +77,7 @@ impl<'a> Condition<'a> {
             blocks: inspection.decks().map(|deck| summary::blocks(deck, is_aboard)).collect(),
             extent: Bounds::around(plan.ship.decks.iter().map(|deck| deck.outline.bounds())),
             is_lit: view.lit(plan, &legend),
+            leg_name: plan.leg_name(leg),
             checked,
             leg,
             paper,
@@ -336,7 +340,9 @@ impl<'a> Condition<'a> {
         let units = blocks.iter().flat_map(|(_, block)| &block.units);
         let tally: Tally = units.map(|&unit| Tally::of_unit(view, &view.units[unit])).sum();
         let total = row!["", "", "", "All", tally.units, Cell::number(tally.tonnes, 1), "", "", "", "", "", ""];
-        Table::new("Blocks", columns, rows).with_total(total)
+        let lots = blocks.iter().flat_map(|(_, block)| &block.lots).unique().map(|&lot| &plan.lots[lot]);
+        let remarks = lots.filter_map(|lot| Some(format!("{}: {}", lot.full_title(), one_line(lot.remarks.as_ref()?))));
+        Table { notes: remarks.take(MOST_REMARKS).collect(), ..Table::new("Blocks", columns, rows).with_total(total) }
     }
 
     pub fn title_block(&self, flow: &mut Flow, title: &str, notes: &[String]) {
@@ -355,7 +361,7 @@ impl<'a> Condition<'a> {
             .join(" · ");
         let cargo = format!("{} aboard, {}", counted(all.units, "unit"), all.weight_text());
         let rotation = plan.ports.iter().map(|port| &port.id).join(" > ");
-        for line in [plan.name.clone().unwrap_or_default(), revision, rotation, plan.leg_name(self.leg), cargo] {
+        for line in [plan.name.clone().unwrap_or_default(), revision, rotation, self.leg_name.clone(), cargo] {
             if !line.is_empty() {
                 flow.paragraph(&Font::plain(size).elide(&one_line(&line), 3.0 * outer.size().x), Font::plain(size));
             }

@@ -190,7 +190,7 @@ impl<'a> DeckPicture<'a> {
     /// Names the position of each panel that is not in its first.
     pub fn name_panel_settings(&mut self, sheet: &mut Sheet) {
         self.name_parts(sheet, 0, |name| match name {
-            PartName::Panel { position, is_in_first_position: false } => Some(position.clone()),
+            PartName::Panel { id, position, is_in_first_position: false } => Some(format!("{id} {position}")),
             _ => None,
         });
     }

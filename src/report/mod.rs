@@ -31,6 +31,7 @@ mod xlsx;
 
 use std::path::Path;
 
+use itertools::Itertools;
 use jiff::civil::Date;
 
 pub use changes::{changes_json, changes_table};
@@ -234,18 +235,22 @@ impl Checked {
         paper: Paper,
         progress: &Progress,
     ) -> Result<Output, ExportError> {
-        let ports = self.plan().ports.keys().filter(|&own| port.is_none_or(|port| port == own));
-        if format == WorkFormat::Pdf {
-            let sheets: Result<Vec<_>, _> = ports.map(|port| self.port_sheets(port, paper, progress)).collect();
-            return print::pdf(&sheets?.into_iter().flatten().collect::<Vec<_>>(), self.plan().title(), progress);
-        }
-        let work: Result<Vec<_>, _> =
-            ports.map(|port| work_at(&self.inspection, &self.verdict, port, progress)).collect();
-        let work = work?.concat();
-        Ok(match format {
-            WorkFormat::Csv => csv::text(&work_tables::order(self, &work))?.into(),
-            _ => xlsx::workbook(&work_tables::workbook(self, &work, port), progress)?.into(),
-        })
+        let ports = self.plan().ports.keys().filter(|&own| port.is_none_or(|port| port == own)).collect_vec();
+        let by_port: Vec<_> =
+            ports.iter().map(|&port| work_at(&self.inspection, &self.verdict, port, progress)).try_collect()?;
+        let all = by_port.concat();
+        let mut output = match format {
+            WorkFormat::Pdf => {
+                let sheets =
+                    ports.iter().zip(&by_port).flat_map(|(&port, work)| work_sheets::all(self, port, work, paper));
+                print::pdf(&sheets.collect_vec(), self.plan().title(), progress)?
+            }
+            WorkFormat::Csv => csv::text(&work_tables::order(self, &all))?.into(),
+            WorkFormat::Xlsx => xlsx::workbook(&work_tables::workbook(self, &all, port), progress)?.into(),
+        };
+        let warnings = output.warning.into_iter().chain(work_sheets::no_way_warning(self.plan(), &all));
+        output.warning = warnings.reduce(|first, second| format!("{first}\n{second}"));
+        Ok(output)
     }
 
     /// What has changed since an `old` plan.

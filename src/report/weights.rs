@@ -153,13 +153,15 @@ pub fn stability(inspection: &Inspection) -> Table {
         ];
         if has_tables { [of_cargo, of_ship].concat() } else { of_cargo }
     };
-    let of_ship = ["Ballast (t)", "Draught (m)", "GM (m)", "Least GM (m)", "List (°)", "Trim (m)", "Stands up"];
+    let of_ship = ["Ballast (t)", "Draught (m)", "GM (m)", "Least GM (m)", "List (°)", "Trim (m)", "GM is met"];
     let columns = ["Leaving", "Cargo (t)", "LCG (m)", "VCG (m)", "Heel (t·m)"]
         .into_iter()
         .chain(of_ship.into_iter().filter(|_| has_tables));
     let table = Table::new("Stability", columns, departures(inspection).into_iter().map(row));
     let note = match has_tables {
-        true => "Heel and list are to port, and trim by the head, before the ballast takes them out.",
+        true => {
+            "Least GM is the ship's own limit, and the ballast is just enough to meet it. Heel and list are to port, and trim by the head, before the ballast takes them out."
+        }
         false => "Heel is to port. The ship has no stability tables, so her GM is not checked.",
     };
     let mut table = table.with_note(note).with_note(Estimate::CAVEAT);

@@ -7,6 +7,7 @@ use super::deck_picture::DeckPicture;
 use super::page::{Flow, MARGIN, add_footers};
 use super::sheet::{Colour, Fill, Font, GREY, Hatch, INK, Layer, Pen, RED, WHITE};
 use super::{Cell, Checked, Leg, Paper, Plan, Sheet, View, cargo_facts, findings, totals, weights, work_tables};
+use crate::check::name_some;
 use crate::check::way::{Job, Operation, Raster, Sweep, Way, Work};
 use crate::geometry::Solid;
 use crate::geometry::{Bounds, Point, Region, point};
@@ -19,6 +20,7 @@ const STAYS_CLEAR: Fill = Fill { colour: [0xff, 0xfb, 0xd9], hatch: Some((Hatch:
 /// No more ways than this are drawn on a deck.
 const MOST_ARROWS: usize = 24;
 const MOST_NAMED: usize = 40;
+const NO_WAY_ADVICE: &str = "close up the file, or use skates";
 
 pub(super) fn all(checked: &Checked, port: PortIndex, work: &[Work], paper: Paper) -> Vec<Sheet> {
     let mut sheets = work.iter().flat_map(|work| for_stevedores(checked, work, paper)).collect_vec();
@@ -36,6 +38,9 @@ fn for_stevedores(checked: &Checked, work: &Work, paper: Paper) -> Vec<Sheet> {
     // All of a discharge is for one port, so it is told apart by where it comes from.
     let view = View { colour_by: Some(if is_load { ColourBy::Discharge } else { ColourBy::Load }), ..View::default() };
     let mut condition = Condition::new(checked, work.operation.leg(work.port), &view, paper, title);
+    if !is_load {
+        condition.leg_name = plan.arrival_name(work.port);
+    }
     condition.is_lit = inspection.profiles().iter().map(|lot| work.operation.moves(lot.legs, work.port)).collect();
 
     let tables = vec![
@@ -74,8 +79,20 @@ fn unordered_text(plan: &Plan, work: &Work) -> Option<String> {
     let named = spans.iter().take(MOST_NAMED).join(", ");
     (!ids.is_empty()).then(|| {
         format!(
-            "No order gives a way to {}: {named}{more}. They are marked X: close up the file, or move them on skates.",
+            "No order gives a way to {}: {named}{more}. They are marked X: {NO_WAY_ADVICE}.",
             counted(ids.len(), "unit")
+        )
+    })
+}
+
+/// For the planner, who can still change the stow.
+pub(super) fn no_way_warning(plan: &Plan, all: &[Work]) -> Option<String> {
+    let stuck = all.iter().flat_map(|work| &work.jobs).filter(|job| job.way.is_none());
+    let ids = stuck.map(|job| job.placement.unit.id).sorted().dedup().collect_vec();
+    (!ids.is_empty() && !plan.ship.ramps.is_empty()).then(|| {
+        format!(
+            "Too tight among the others to be driven in the order of work: unit {}. The papers say so.",
+            name_some(&ids)
         )
     })
 }
@@ -97,8 +114,13 @@ fn deck_sheets(condition: &Condition, work: &Work, runs: &[(&[Job], usize)], swe
     }
     table.total.iter_mut().for_each(|total| total.push(Cell::Empty));
     let (key, end) = if work.operation == Operation::Load { ("last in", "from") } else { ("first out", "to") };
-    let table = table.with_note(format!("A key car, marked K, is the {key} of its block. Arrows show its way {end} the ramp. The yellow, hatched ground is driven over, and must stay clear."));
+    table = table.with_note(format!("A key car, marked K, is the {key} of its block. Arrows show its way {end} the ramp. The yellow, hatched ground is driven over, and must stay clear."));
 
+    let is_stuck = |job: &&Job| job.way.is_none() && !inspection.plan().ship.ramps.is_empty();
+    let stuck = runs.iter().flat_map(|run| run.0).filter(is_stuck).collect_vec();
+    if !stuck.is_empty() {
+        table = table.with_note(format!("X marks a unit that has too little room to be driven: {NO_WAY_ADVICE}."));
+    }
     let under = |picture: &DeckPicture, sheet: &mut Sheet| {
         let mut driven = Raster::over(view.site().plating.bounds(), false);
         sweeps.iter().for_each(|sweep| driven.paint_near(sweep.frame, sweep.area, 0.35, true));
@@ -121,11 +143,8 @@ fn deck_sheets(condition: &Condition, work: &Work, runs: &[(&[Job], usize)], swe
         let shifted = shifted_at(&condition.checked.verdict, work.port);
         let keys = keys.iter().filter(|key| key.way.is_some()).map(|key| (key.placement.unit, "K", WAY));
         let shifts = view.units.iter().filter(|unit| shifted.contains(&unit.id)).map(|unit| (*unit, "S", RED));
-        let stuck = runs
-            .iter()
-            .flat_map(|run| run.0)
-            .filter(|job| job.way.is_none() && !inspection.plan().ship.ramps.is_empty());
-        for (unit, letter, colour) in keys.chain(shifts).chain(stuck.map(|job| (job.placement.unit, "X", RED))) {
+
+        for (unit, letter, colour) in keys.chain(shifts).chain(stuck.iter().map(|job| (job.placement.unit, "X", RED))) {
             picture.area(
                 sheet,
                 Layer::Ways,
@@ -162,8 +181,11 @@ pub(super) fn page(checked: &Checked, paper: Paper, title: &str) -> Flow {
 fn for_chief_officer(checked: &Checked, port: PortIndex, is_idle: bool, paper: Paper) -> Vec<Sheet> {
     let (plan, inspection, verdict) = (checked.plan(), &checked.inspection, &checked.verdict);
     // She leaves her last port empty, and it is her arrival that counts.
-    let leg = if inspection.aboard(Leg::leaving(port)).units > 0 { Leg::leaving(port) } else { Leg::arriving_at(port) };
-    let mut flow = page(checked, paper, &format!("For the chief officer: {}", plan.leg_name(leg))).going_on_in(2);
+    let (leg, name) = match Leg::leaving(port) {
+        leg if inspection.aboard(leg).units > 0 => (leg, plan.leg_name(leg)),
+        _ => (Leg::arriving_at(port), plan.arrival_name(port)),
+    };
+    let mut flow = page(checked, paper, &format!("For the chief officer: {name}")).going_on_in(2);
     let font = Font::bold(flow.font_size * 1.15);
     flow.paragraph(&verdict.headline(), font.coloured(if verdict.is_clear() { INK } else { RED }));
     findings::caveat(checked).into_iter().for_each(|caveat| flow.paragraph(&caveat, font.coloured(RED)));

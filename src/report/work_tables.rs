@@ -8,6 +8,7 @@ use crate::check::Tally;
 use crate::check::way::{Job, Operation, Work};
 use crate::model::{Hold, Placement, PortIndex};
 use crate::summary::{key_car, runs, shifted_at};
+use crate::wording::listed;
 
 /// A row for each unit that moves, in the order of work.
 pub(super) fn order(checked: &Checked, all: &[Work]) -> Table {
@@ -165,6 +166,10 @@ pub(super) fn panels(plan: &Plan) -> Table {
             rows.push(row![&deck.id, position, panels.len(), names]);
         }
     }
+    let unmoved = plan.ship.decks.iter().flat_map(|deck| &deck.panels).filter(|panel| panel.setting == 0);
+    let unmoved = unmoved.map(|panel| &panel.position().id).unique().collect_vec();
+    let others =
+        if unmoved.is_empty() { String::new() } else { format!("All others stay {}. ", listed(unmoved, "or")) };
     Table::new("Panels to set", ["Deck", "Position", "Panels", "Which"], rows)
-        .with_note("All others are in their first position. Settings hold for the whole voyage.")
+        .with_note(format!("{others}Settings hold for the whole voyage."))
 }

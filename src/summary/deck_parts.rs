@@ -48,6 +48,7 @@ pub enum PartName {
         clear_height: Option<f64>,
     },
     Panel {
+        id: String,
         position: String,
         is_in_first_position: bool,
     },
@@ -153,7 +154,14 @@ fn of_panel(panel: &Panel) -> (Surface, PartName) {
         position if position.lift > 0.0 => Surface::RaisedPanel,
         _ => Surface::Panel,
     };
-    (surface, PartName::Panel { position: panel.position().id.clone(), is_in_first_position: panel.setting == 0 })
+    (
+        surface,
+        PartName::Panel {
+            id: panel.id.clone(),
+            position: panel.position().id.clone(),
+            is_in_first_position: panel.setting == 0,
+        },
+    )
 }
 
 fn of_zone(zone: &Zone) -> (Surface, PartName) {

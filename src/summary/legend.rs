@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use crate::model::{CargoGroup, Facet, LikeCargo, Lot, LotIndex, PerLot, Plan, Selector};
+use crate::model::{CargoGroup, Facet, LikeCargo, Lot, LotIndex, PerLot, Plan, Port, Selector};
 
 /// Told apart by colour-blind eyes, and light enough for dark text. Red is kept for findings.
 const COLOURS: [[u8; 3]; 9] = [
@@ -120,8 +120,13 @@ impl Legend {
                 }
                 ColourBy::Weight => (Class::WeightBand(rank), WEIGHT_BANDS[rank].1.into(), WEIGHT_BANDS[rank].2),
                 _ => {
-                    // Each power type keeps its colour from plan to plan.
-                    let colour = COLOURS[if by == ColourBy::Power { rank } else { number } % COLOURS.len()];
+                    let place = match by {
+                        // Each power type keeps its colour from plan to plan.
+                        ColourBy::Power => rank,
+                        ColourBy::Load => colour_of_load_port(plan, values[rank], number),
+                        _ => number,
+                    };
+                    let colour = COLOURS[place % COLOURS.len()];
                     (Class::Named(values[rank].into()), values[rank].into(), colour)
                 }
             };
@@ -141,4 +146,11 @@ impl Legend {
         let lots = plan.lots.iter_enumerated().filter(|&(lot, _)| self.entry(lot).class == entry.class);
         Some(Selector::of(facet, lots.filter_map(|(_, lot)| facet.of(lot)))).filter(|selector| !selector.takes_all())
     }
+}
+
+/// A port has one colour on all papers, so the `number`th load port takes none that a discharge port has.
+fn colour_of_load_port(plan: &Plan, port: &str, number: usize) -> usize {
+    let discharges = |port: &&Port| plan.lots.iter().any(|lot| lot.discharge.as_ref() == Some(&port.id));
+    let discharge_ports = plan.ports.iter().filter(discharges).collect_vec();
+    discharge_ports.iter().position(|own| own.id == port).unwrap_or(discharge_ports.len() + number)
 }

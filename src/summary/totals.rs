@@ -1,8 +1,8 @@
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use crate::check::{DeckView, Inspection, Tally};
-use crate::model::{DeckIndex, Leg, Legs, Lot, PerDeck, PerLot, Placement, Plan};
+use crate::model::{DeckIndex, Leg, Legs, Lot, LotIndex, PerDeck, PerLot, Placement, Plan};
 use crate::wording::counted;
 
 /// The units aboard on a leg, or with `None` every unit of the voyage.
@@ -109,15 +109,23 @@ impl LotTotal {
 /// "102 booked units of 3 lots are not placed", and what else keeps the places from agreeing with the figures.
 pub fn unplaced_text(plan: &Plan) -> Option<String> {
     let totals = lot_totals(plan);
-    let say = |part: fn(&LotTotal) -> usize, noun: &str, what: &str| {
-        let (units, lots) = (totals.iter().map(part).sum(), totals.iter().filter(|total| part(total) > 0).count());
+    let say = |part: &dyn Fn(LotIndex) -> usize, noun: &str, what: &str| {
+        let (units, lots) = (totals.keys().map(part).sum(), totals.keys().filter(|&lot| part(lot) > 0).count());
         let verb = if units == 1 { "is" } else { "are" };
         (units > 0).then(|| format!("{} of {} {verb} {what}", counted(units, noun), counted(lots, "lot")))
     };
+    // What is rolled to a later port is booked again, and accounted for there.
+    let booked: HashMap<_, _> = plan.lots.iter().map(|lot| (&lot.id, lot.count.unwrap_or(0) as usize)).collect();
+    let not_rolled =
+        |lot: LotIndex| totals[lot].shut_out().saturating_sub(*booked.get(&plan.lots[lot].rolled_id()).unwrap_or(&0));
     let parts = [
-        say(|total| total.left(), "booked unit", "not placed"),
-        say(|total| total.shut_out(), "unit", "shut out"),
-        say(|total| if total.has_sailed { total.surplus() } else { 0 }, "unit", "placed but not loaded; mend the stow"),
+        say(&|lot| totals[lot].left(), "booked unit", "not placed"),
+        say(&not_rolled, "unit", "shut out"),
+        say(
+            &|lot| if totals[lot].has_sailed { totals[lot].surplus() } else { 0 },
+            "unit",
+            "placed but not loaded; mend the stow",
+        ),
     ];
     parts.into_iter().flatten().reduce(|first, next| format!("{first}. {next}"))
 }

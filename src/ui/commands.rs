@@ -133,7 +133,6 @@ pub(super) const MENUS: &[Menu] = &[
             },
             entries! {
                 ImportCargo, "Import a booking list…", CTRL + I;
-                ImportDeck, "Import decks from a DXF drawing…";
             },
             entries! {
                 ExportReport, "Export the overlap report…", CTRL + E;
@@ -166,8 +165,6 @@ pub(super) const MENUS: &[Menu] = &[
                 SelectDeck, "Select the whole deck";
                 SelectOffenders, "Select all with findings";
                 Find, "Find…", CTRL + F;
-                Finish, "Finish the polygon", PLAIN + Enter;
-                BackOut, "Back out", PLAIN + Escape;
             },
         ],
     },
@@ -177,19 +174,12 @@ pub(super) const MENUS: &[Menu] = &[
             entries! {
                 FitShip, "Fit the ship", PLAIN + Home;
                 FitSelection, "Fit the selection", PLAIN + Period;
-                ZoomIn, "Zoom in", PLAIN + PageUp;
-                ZoomOut, "Zoom out", PLAIN + PageDown;
             },
             entries! {
                 NextFinding, "Next finding", PLAIN + F8;
                 PreviousFinding, "Previous finding", SHIFT + F8;
                 PlayWay, "Play the way out", PLAIN + W;
                 WorkOrder, "Step through the order of work", PLAIN + O;
-            },
-            entries! {
-                Fold(Pane::Cargo), "Cargo pane", PLAIN + F2;
-                Fold(Pane::Findings), "Findings pane", PLAIN + F3;
-                Fold(Pane::Details), "Details pane", PLAIN + F4;
             },
             entries! {
                 Theme(ThemePreference::Light), "Light theme";
@@ -204,16 +194,12 @@ pub(super) const MENUS: &[Menu] = &[
             entries! {
                 Voyage, "Voyage and ports…";
                 NewLot, "New lot…";
-                Gaps, "Gaps…";
-            },
-            entries! {
-                NewDirection, "New direction…", PLAIN + D;
+                Gaps, "Gaps between units…";
                 Directions, "Directions…";
             },
             entries! {
                 Stability, "Stability and stores…";
                 Totals, "Totals…", CTRL + T;
-                Enquiry, "Answer an enquiry…", CTRL + U;
             },
             entries! {
                 Loaded, "Loaded figures and sailing…";
@@ -227,24 +213,11 @@ pub(super) const MENUS: &[Menu] = &[
         name: "Stow",
         groups: &[
             entries! {
-                SelectTool, "Select", PLAIN + V;
-                PlaceTool, "Place", PLAIN + P;
-                FillTool, "Fill", PLAIN + F;
-                MeasureTool, "Measure", PLAIN + M;
-                SplitTool, "Split", PLAIN + K;
-                AreaTool, "Area", PLAIN + A;
-                PanelTool, "Panels", PLAIN + L;
-            },
-            entries! {
-                Flowing, "Blocks flow", PLAIN + B;
-                Snapping, "Snapping", PLAIN + S;
-                StopAtContact, "Stop at contact", PLAIN + C;
-            },
-            entries! {
                 StowAll, "Stow all…", CTRL + G;
                 StowHere, "Stow these here…", CTRL + H;
                 Mend, "Mend the stow", CTRL + R;
                 Replan, "Replan what has not sailed…";
+                Enquiry, "Answer an enquiry…", CTRL + U;
             },
             entries! {
                 MoveClear, "Move clear", CTRL + M;
@@ -289,6 +262,7 @@ pub(super) const MENUS: &[Menu] = &[
                 Pillars, "Lay a row of pillars…";
                 Holds, "Holds and frames…";
                 StabilityTables, "Stability tables…";
+                ImportDeck, "Import decks from a DXF drawing…";
                 TraceScan, "Trace over a scanned plan…";
             },
             entries! {
@@ -305,6 +279,28 @@ pub(super) const MENUS: &[Menu] = &[
         }],
     },
 ];
+
+/// These have a button in the window, or are of use only as a key, and so are in no menu.
+const BESIDE_THE_MENUS: &[Entry] = entries! {
+    SelectTool, "Select", PLAIN + V;
+    PlaceTool, "Place", PLAIN + P;
+    FillTool, "Fill", PLAIN + F;
+    SplitTool, "Split", PLAIN + K;
+    AreaTool, "Area", PLAIN + A;
+    MeasureTool, "Measure", PLAIN + M;
+    PanelTool, "Panels", PLAIN + L;
+    Flowing, "Blocks flow", PLAIN + B;
+    Snapping, "Snapping", PLAIN + S;
+    StopAtContact, "Stop at contact", PLAIN + C;
+    NewDirection, "New direction…", PLAIN + D;
+    Fold(Pane::Cargo), "Cargo pane", PLAIN + F2;
+    Fold(Pane::Findings), "Findings pane", PLAIN + F3;
+    Fold(Pane::Details), "Details pane", PLAIN + F4;
+    ZoomIn, "Zoom in", PLAIN + PageUp;
+    ZoomOut, "Zoom out", PLAIN + PageDown;
+    Finish, "Finish the polygon", PLAIN + Enter;
+    BackOut, "Back out", PLAIN + Escape;
+};
 
 /// What the pointer and the arrows do, for the list of keys.
 pub(super) const GESTURES: &[(&str, &str)] = &[
@@ -331,7 +327,7 @@ impl Menu {
 }
 
 pub(super) fn all() -> impl Iterator<Item = &'static Entry> {
-    MENUS.iter().flat_map(Menu::entries)
+    MENUS.iter().flat_map(Menu::entries).chain(BESIDE_THE_MENUS)
 }
 
 impl Command {

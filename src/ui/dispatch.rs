@@ -39,7 +39,9 @@ impl App {
                 selected > 0
             }
             NextFinding | PreviousFinding | SelectOffenders => !editor.verdict().findings.is_empty(),
-            MoveClear => !editor.verdict().is_clear() && !self.jobs.any_edit(),
+            MoveClear => {
+                editor.verdict().open().any(|finding| finding.rule.is_mended_nearby()) && !self.jobs.any_edit()
+            }
             Waive => self.current_finding().is_some(),
             PlayWay => self.background.route(editor).is_some_and(|(_, route)| !route.drives.is_empty()),
             PanelTool => editor.plan().ship.decks.iter().any(|deck| !deck.panels.is_empty()),
@@ -94,7 +96,7 @@ impl App {
             Delete if editor.gesture().is_dragging() => editor.remove_last_corner(),
             Delete if edits_ship => editor.remove_part(),
             Arrange(Arrangement::Mirror) if edits_ship => editor.mirror_part(),
-            Delete => editor.return_to_quay(),
+            Delete => self.return_to_quay(),
             SelectAll => editor.select_where(|_| true),
             SelectLot => editor.select_alike(|placement| placement.unit.lot),
             SelectDeck => editor.select_alike(|placement| placement.deck),
@@ -127,7 +129,7 @@ impl App {
             Loaded => self.ask(dialogs::Loaded::new(self.editor.plan())),
             CompareSaved => self.compare_with_saved(),
             CompareFile => self.read_other_plan("Compare with another plan", Self::compare_with),
-            Issue => self.issue(),
+            Issue => self.ask(dialogs::Export::issue(self.editor.filter())),
             PortPapers => self.ask(dialogs::Export::papers(self.port_in_mind())),
             WorkOrder if matches!(editor.tool(), Tool::Work { .. }) => editor.set_tool(Tool::Select),
             WorkOrder => self.editor.set_tool(Tool::Work { port: self.port_in_mind(), done: 0 }),

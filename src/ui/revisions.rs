@@ -1,10 +1,11 @@
-//! Comparing the plan with an earlier one, and issuing it.
+//! Comparing the plan with an earlier one, and correcting what has sailed.
 
 use std::sync::Arc;
 
+use super::dialogs::Question;
 use super::{App, dialogs};
-use crate::editor::Notice;
 use crate::model::{Leg, Plan, PortIndex};
+use crate::wording::counted;
 
 /// An earlier plan, against which changes are marked on the canvas.
 #[derive(Clone)]
@@ -26,11 +27,25 @@ impl App {
         }
     }
 
-    pub(super) fn issue(&mut self) {
-        if self.editor.change("Issue the plan", Plan::issue) {
-            let revision = self.editor.plan().revision.clone().unwrap_or_default();
-            self.tell(Notice::Done(format!("The plan is now revision {revision}.")));
-            self.ask(dialogs::Export::plan(self.editor.filter()));
+    /// What has sailed is a record, which a slip of the finger must not change.
+    pub(super) fn return_to_quay(&mut self) {
+        let (plan, selected) = (self.editor.plan(), &self.editor.selection().units);
+        match selected
+            .iter()
+            .filter(|own| plan.has_sailed(self.editor.committed().profiles()[own.unit.lot].legs))
+            .count()
+        {
+            0 => self.editor.return_to_quay(),
+            sailed => {
+                let text = format!(
+                    "The selection has {} that the ship has sailed with. Take off only what was never loaded.",
+                    counted(sailed, "unit")
+                );
+                self.ask(
+                    Question::new("Correct the record?", text)
+                        .answer("Take them off", |app| app.editor.return_to_quay()),
+                );
+            }
         }
     }
 

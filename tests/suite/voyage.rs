@@ -157,5 +157,7 @@ fn a_departure_an_enquiry_and_a_comparison_in_the_window() {
     assert_eq!(account(window.plan()), [16, 15, 1, 0]);
     window.command("compare with the last").expect("3 lots changed. Units: 1 off, 13 on, 0 moved.").escape();
     window.command("issue the next").escape();
+    assert_eq!(window.plan().revision, None);
+    window.command("issue the next").press("Export…").choose_own_file("issued.pdf");
     assert_eq!(window.plan().revision.as_deref(), Some("A"));
 }

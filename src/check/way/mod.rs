@@ -14,6 +14,7 @@ mod memo;
 mod motion;
 mod order;
 mod raster;
+mod regroup;
 mod roadmap;
 mod route;
 mod seeds;

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::motion::LEAST_RUN;
+use super::regroup::regrouped;
 use super::slab::Slab;
 use super::{Call, Way, Ways};
 use crate::check::{DeckView, Inspection};
@@ -19,7 +20,7 @@ use crate::progress::{Cancelled, Progress};
 /// In metres: a trial place is this far clear of the unit that it is for.
 const CLEAR_OF_ITSELF: f64 = 0.05;
 /// In metres: units this near each other are neighbours.
-const NEAR: f64 = 5.0;
+pub(super) const NEAR: f64 = 5.0;
 /// So many neighbours that have gone leave room for any turn.
 const OPEN: usize = 6;
 /// Each takes a search of its own, so no more units than this are tried one by one before one goes with no way.
@@ -90,7 +91,9 @@ impl Work {
             let later =
                 decks[turn + 1..].iter().flat_map(|&deck| inspection.deck(deck).units).filter(|unit| moves(unit));
             let call = || ways.at(inspection, Some(port)).without(shifted.clone());
-            Emptying::new(view, &call, movers.collect(), later.map(|unit| unit.id).collect()).run(progress)
+            Emptying::new(view, &call, movers.collect(), later.map(|unit| unit.id).collect())
+                .run(progress)
+                .map(|jobs| regrouped(inspection, jobs))
         };
         let by_deck: Vec<_> = decks.par_iter().enumerate().with_max_len(1).map(empty).collect::<Result<_, _>>()?;
         let mut jobs = by_deck.concat();
@@ -130,6 +133,16 @@ impl Mover {
             (self.axle.vector_to_local(self.axle.origin).y * 1e5).round() as i64,
         )
     }
+}
+
+enum Step {
+    /// All of a block's units that have a way.
+    Drive {
+        block: usize,
+    },
+    WithNoWay {
+        mover: usize,
+    },
 }
 
 struct Emptying<'a> {
@@ -200,28 +213,45 @@ impl<'a> Emptying<'a> {
         let mut spare = if self.deck.plan.ship.ramps.is_empty() { 0 } else { MOST_WITH_NO_WAY };
         while spare > 0 && jobs.len() < self.movers.len() {
             progress.go_on()?;
-            let current = jobs.last().map(|job| job.block);
-            let goes_on = current.is_some() && (self.try_ahead(current) || self.try_singly(current));
-            let wedged = current.filter(|_| !goes_on).and_then(|block| self.wedged_in(block));
-            let next = if goes_on {
-                current
-            } else if wedged.is_none() {
-                self.most_open_block()
-            } else {
-                None
-            };
-            let Some(block) = next else {
-                jobs.extend(wedged.or_else(|| self.best_to_free()).map(|mover| self.send(mover, None)));
-                spare -= 1;
-                continue;
-            };
-            while let Some((mover, way)) = self.next_of(block, jobs.last()) {
-                jobs.push(self.send(mover, Some(way)));
+            match self.next_step(jobs.last().map(|job| job.block)) {
+                Step::Drive { block } => {
+                    while let Some((mover, way)) = self.next_of(block, jobs.last()) {
+                        jobs.push(self.send(mover, Some(way)));
+                    }
+                }
+                Step::WithNoWay { mover } => {
+                    jobs.push(self.send(mover, None));
+                    spare -= 1;
+                }
             }
         }
         let rest = self.left(None).collect_vec();
         jobs.extend(rest.into_iter().map(|mover| self.send(mover, None)));
         Ok(jobs)
+    }
+
+    /// It keeps to the `current` block for as long as it can.
+    fn next_step(&mut self, current: Option<usize>) -> Step {
+        if let Some(block) = current {
+            if self.try_ahead(current) || self.try_singly(current) {
+                return Step::Drive { block };
+            }
+            if let Some(mover) = self.wedged_in(block) {
+                return self.last_try(mover);
+            }
+        }
+        match self.most_open_block() {
+            Some(block) => Step::Drive { block },
+            None => self.last_try(self.best_to_free()),
+        }
+    }
+
+    /// A search for it may have failed for units far off, which have gone since.
+    fn last_try(&mut self, mover: usize) -> Step {
+        if self.has_room_to_move(mover) && self.try_alone(mover) {
+            return Step::Drive { block: self.movers[mover].block };
+        }
+        Step::WithNoWay { mover }
     }
 
     fn send(&mut self, mover: usize, way: Option<Way>) -> Job {
@@ -313,22 +343,28 @@ impl<'a> Emptying<'a> {
 
     /// Where there is less room, a unit may still turn out of its place. Those with most room round them are tried.
     fn try_singly(&mut self, block: Option<usize>) -> bool {
-        let may_turn = |&mover: &usize| {
-            let [astern, ahead] = self.free_runs(mover);
-            (astern.max(ahead) > LEAST_RUN && ahead >= 0.0 || self.movers[mover].is_on_landing)
-                && self.movers[mover].failed_at < Some(self.movers[mover].openness)
+        let is_worth_a_try = |&mover: &usize| {
+            self.movers[mover].failed_at < Some(self.movers[mover].openness) && self.has_room_to_move(mover)
         };
-        let candidates = self.left(block).filter(may_turn);
-        for mover in candidates.k_largest_by_key(MOST_TRIED, |&mover| self.movers[mover].openness).collect_vec() {
-            let (unit, mut others) = (self.movers[mover].unit, self.waiting.clone());
-            others.remove(&unit.id);
-            if let Some(way) = (self.call)().among(others).ways(self.deck.deck, &[unit]).remove(0) {
-                self.note(mover, self.movers[mover].axle.origin, way);
-                return true;
-            }
+        let candidates =
+            self.left(block).filter(is_worth_a_try).k_largest_by_key(MOST_TRIED, |&mover| self.movers[mover].openness);
+        candidates.collect_vec().into_iter().any(|mover| self.try_alone(mover))
+    }
+
+    fn has_room_to_move(&self, mover: usize) -> bool {
+        let [astern, ahead] = self.free_runs(mover);
+        astern.max(ahead) > LEAST_RUN && ahead >= 0.0 || self.movers[mover].is_on_landing
+    }
+
+    fn try_alone(&mut self, mover: usize) -> bool {
+        let (unit, mut others) = (self.movers[mover].unit, self.waiting.clone());
+        others.remove(&unit.id);
+        let Some(way) = (self.call)().among(others).ways(self.deck.deck, &[unit]).remove(0) else {
             self.movers[mover].failed_at = Some(self.movers[mover].openness);
-        }
-        false
+            return false;
+        };
+        self.note(mover, self.movers[mover].axle.origin, way);
+        true
     }
 
     /// A unit beside open ground that has no room to move, and that no other block's going would give any.
@@ -350,9 +386,9 @@ impl<'a> Emptying<'a> {
     }
 
     /// The unit whose place is of most use to the others: beside open ground, and in a long file.
-    fn best_to_free(&self) -> Option<usize> {
+    fn best_to_free(&self) -> usize {
         let in_file = self.left(None).counts_by(|mover| self.movers[mover].file());
         let worth = |own: &Mover| own.openness * in_file[&own.file()].min(4);
-        self.left(None).max_by_key(|&mover| worth(&self.movers[mover]))
+        self.left(None).max_by_key(|&mover| worth(&self.movers[mover])).expect("some unit is left")
     }
 }

@@ -55,6 +55,13 @@ pub struct Sweep {
     pub headroom: Option<f64>,
 }
 
+impl Sweep {
+    /// With the room that it needs to be sure of passing.
+    pub(super) fn slab(self) -> Slab {
+        Slab::of_box(self.frame, self.area).grown(if self.is_straight_out { -TOLERANCE } else { SPARE })
+    }
+}
+
 /// A pose of the axle, and the move that leads to it.
 type Step = (Frame, Move);
 
@@ -74,7 +81,7 @@ impl Way {
         self.stages[1..].iter().map(|stage| stage.deck)
     }
 
-    fn vehicle(&self, inspection: &Inspection) -> Vehicle {
+    pub(super) fn vehicle(&self, inspection: &Inspection) -> Vehicle {
         Vehicle::of(&inspection.plan().lots[self.unit.lot], &inspection.profiles()[self.unit.lot].footprint)
     }
 
@@ -118,7 +125,7 @@ impl Way {
     }
 
     /// From its place to where its first track begins, which may be at another unit of its file.
-    fn run_to_track(&self, vehicle: &Vehicle) -> Sweep {
+    pub(super) fn run_to_track(&self, vehicle: &Vehicle) -> Sweep {
         let frame = vehicle.axle_at(self.unit.pose);
         let lead = point(frame.to_local(self.stages[0].track.start.origin).x, 0.0);
         Sweep {
@@ -130,7 +137,7 @@ impl Way {
         }
     }
 
-    fn sweeps_of(&self, stage: &Stage, vehicle: &Vehicle) -> Vec<Sweep> {
+    pub(super) fn sweeps_of(&self, stage: &Stage, vehicle: &Vehicle) -> Vec<Sweep> {
         let track = self.track(stage, vehicle);
         let mut is_straight_out = track.from.is_none();
         let mut sweeps =
@@ -257,7 +264,7 @@ fn standing_in(call: &Call, sweeps: impl Iterator<Item = Sweep>) -> Vec<UnitId> 
     let mut found = Vec::new();
     for sweep in sweeps {
         let deck = call.inspection.deck(sweep.deck);
-        let swept = Slab::of_box(sweep.frame, sweep.area).grown(if sweep.is_straight_out { -TOLERANCE } else { SPARE });
+        let swept = sweep.slab();
         deck.index().each(swept.bounds(), |unit| {
             let footprint = deck.body(unit).footprint();
             if call.stands(&deck.units[unit]) && swept.meets(&Slab::of_box(footprint.frame, footprint.shape.bounds())) {

@@ -33,6 +33,8 @@ const MOST_ROUNDS: usize = 7;
 const MENDS: usize = 2;
 /// In t·m. A ship that heels less is left as it is.
 const UPRIGHT: f64 = 350.0;
+/// A ship that is less full can give up one place in fifty, so that every car can be driven out at its turn.
+const ROOM_TO_SPARE: f64 = 0.88;
 
 pub(super) fn stow(
     stower: &mut Stower,
@@ -49,6 +51,7 @@ pub(super) fn stow(
     if homes.iter().all(Vec::is_empty) {
         return Ok(());
     }
+
     let heel = Score::heel_by_leg(&stower.inspection);
     let ballast = BallastCurve::by_leg(&stower.inspection, cargo);
     let mut cars = Cars { stower, cargo, holds, homes, heel, ballast, options, progress, slices_packed: 0 };
@@ -76,6 +79,7 @@ struct Cars<'a> {
 impl Cars<'_> {
     fn allot_and_pack(&mut self) -> Result<Packing, Cancelled> {
         let (mut allotment, mut last, mut best) = (None, Packing::default(), None::<Packing>);
+        let has_room = self.fullness() < ROOM_TO_SPARE;
         for round in 0..MOST_ROUNDS {
             self.progress.report(3 + round, 15)?;
             let found = search(&self.problem(), allotment.as_ref(), self.options.seed.wrapping_add(round as u64));
@@ -84,7 +88,13 @@ impl Cars<'_> {
                 let directions = &self.stower.inspection.plan().directions;
                 let is_roomy =
                     hold.lay(&share.stacks, share.traffic, self.cargo, directions, &mut laid) < -0.06 * hold.area;
-                Orders { steps: vec![0.0; laid.len()], is_roomy, laid, shunned: Vec::new() }
+                Orders {
+                    steps: vec![0.0; laid.len()],
+                    is_roomy,
+                    leaves_room_to_turn: is_roomy || has_room,
+                    laid,
+                    shunned: Vec::new(),
+                }
             });
             let mut orders = orders.collect_vec();
             for (own, old) in orders.iter_mut().zip(&last.orders).filter(|(own, old)| own.has_slices_of(old)) {
@@ -159,6 +169,13 @@ impl Cars<'_> {
 
     fn worst_heel(&self, packing: &Packing) -> f64 {
         heel_of(packing, self.cargo, &self.heel).iter().fold(0.0, |worst, heel| heel.abs().max(worst))
+    }
+
+    /// The share of what the holds would take that is wanted on the fullest leg.
+    fn fullness(&self) -> f64 {
+        let aboard = |leg| self.cargo.iter().filter(|own| own.legs().includes(leg)).map(Consignment::area).sum();
+        let most = self.stower.inspection.plan().all_legs().iter().map(aboard).fold(0.0, f64::max);
+        most / self.holds.iter().map(|hold| hold.area * hold.density).sum::<f64>()
     }
 
     /// Each with its hold, and its slice there.

@@ -45,7 +45,7 @@ pub fn stow_all(start: &Inspection, options: &StowOptions, progress: &Progress) 
     let job = Job { start: start.plan(), stuck_before: given.stuck, waived, all, decks, panels, options, progress };
     let mut too_high = HashMap::new();
     if !job.all.is_empty() {
-        let can_block = |port| job.all.iter().any(|cargo| cargo.legs().stay_through(port));
+        let can_block = |port, _| job.all.iter().any(|cargo| cargo.legs().stay_through(port));
         stower.lanes = DriveLanes::of_cargo(&stower.inspection, &stower.ways, can_block, progress)?;
         stower.keep(&job.waived);
         job.stow(&mut stower)?;
@@ -137,7 +137,7 @@ impl Job<'_> {
             cars::stow(stower, group, self.aisles(stower, group), self.options, self.progress)?;
             if !later.is_empty() {
                 self.take_off_the_stuck(stower)?;
-                stower.lanes.keep_for_cargo(&stower.inspection, &stower.ways, |_| true, self.progress)?;
+                stower.lanes.keep_for_cargo(&stower.inspection, &stower.ways, |_, _| true, self.progress)?;
                 stower.lanes.release();
             }
         }
@@ -276,7 +276,7 @@ impl Job<'_> {
                 .unwrap_or_else(|| why_no_more(stower, cargo, &self.decks));
             for lot in lots {
                 let why = too_high.get(&lot).map_or_else(|| why.clone(), |&port| NoRoom::Unstable(port));
-                left.push(LeftBehind { lot, units: totals[lot].left(), why });
+                left.push(LeftBehind { lot, units: totals[lot].left(), why, lost_places: 0 });
             }
         }
         left.sort_by_key(|left| left.lot);
@@ -291,12 +291,11 @@ impl Job<'_> {
             plan.ship = stowed.ship.clone();
         }
         let placed = plan.add_copies(added).len();
-        let panels = |plan: &Plan| {
-            plan.ship.decks.iter().flat_map(|deck| &deck.panels).map(|panel| panel.position().stowed).collect_vec()
-        };
-        let panels_stowed =
-            panels(&plan).into_iter().zip(panels(self.start)).filter(|&(now, before)| now && !before).count();
-        Stowage { taken_off: 0, moved: 0, left: self.left_behind(stower, &plan, too_high), plan, placed, panels_stowed }
+        let panels =
+            |plan: &Plan| plan.ship.decks.iter().flat_map(|deck| &deck.panels).map(|panel| panel.setting).collect_vec();
+        let panels_set =
+            panels(&plan).into_iter().zip(panels(self.start)).filter(|(now, before)| now != before).count();
+        Stowage { taken_off: 0, moved: 0, left: self.left_behind(stower, &plan, too_high), plan, placed, panels_set }
     }
 }
 

@@ -46,13 +46,16 @@ pub struct LeftBehind {
     /// 0 for a lot with no count, of which not one fitted.
     pub units: usize,
     pub why: NoRoom,
+    /// Those of them that had a place before a revision took them up.
+    pub lost_places: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stowage {
     pub plan: Plan,
     pub placed: usize,
-    pub panels_stowed: usize,
+    /// To another position than they had.
+    pub panels_set: usize,
     /// By a revision: units that are no longer aboard, and those that have another place.
     pub taken_off: usize,
     pub moved: usize,
@@ -62,7 +65,14 @@ pub struct Stowage {
 impl LeftBehind {
     pub fn describe(&self, plan: &Plan) -> String {
         let units = if self.units == 0 { "none".into() } else { format!("{} left, not", counted(self.units, "unit")) };
-        format!("{}: {units} placed: {}", plan.lots[self.lot].full_title(), self.why.describe(plan))
+        let lost = (self.lost_places > 0)
+            .then(|| format!(". {} had a place, and had to leave it", thousands(self.lost_places)));
+        format!(
+            "{}: {units} placed: {}{}",
+            plan.lots[self.lot].full_title(),
+            self.why.describe(plan),
+            lost.unwrap_or_default()
+        )
     }
 }
 
@@ -71,9 +81,9 @@ impl Stowage {
         self.left.iter().map(|left| left.units).sum()
     }
 
-    /// "Placed 3,736 units and stowed 14 panels; 20 units did not fit."
+    /// "Placed 3,736 units and set 14 panels; 20 units did not fit."
     pub fn summary(&self) -> String {
-        let panels = (self.panels_stowed > 0).then(|| format!(" and stowed {}", counted(self.panels_stowed, "panel")));
+        let panels = (self.panels_set > 0).then(|| format!(" and set {}", counted(self.panels_set, "panel")));
         let left = (self.units_left() > 0).then(|| format!("; {} did not fit", counted(self.units_left(), "unit")));
         let changes = [("took off", self.taken_off), ("moved", self.moved)].into_iter().filter(|&(_, units)| units > 0);
         let changes: String = changes.map(|(verb, units)| format!(", {verb} {}", thousands(units))).collect();

@@ -7,6 +7,7 @@ use super::consignment::Consignment;
 use super::hold::{Hold, Laid, TRUNK};
 use super::stower::Stower;
 use crate::check::Inspection;
+use crate::fill::access::reachable;
 use crate::fill::lanes::Grain;
 use crate::fill::{FillOptions, Room};
 use crate::geometry::Grid;
@@ -17,6 +18,9 @@ use crate::summary::{BLOCK_REACH, cluster, is_crumb};
 /// A car that is tucked in among others needs this many metres ahead of it to get out.
 const RUN_OUT: [f64; 3] = [2.0, 4.5, 7.0];
 
+/// In metres: with less room than this at both ends of a file, no car can be turned out of it, or parked in it last.
+const ROOM_TO_TURN_OUT: f64 = 1.6;
+
 /// One deck's orders.
 #[derive(Clone)]
 pub(super) struct Orders {
@@ -25,6 +29,8 @@ pub(super) struct Orders {
     pub steps: Vec<f64>,
     /// Whether there is room to do without shifts in the lanes.
     pub is_roomy: bool,
+    /// Whether it can spare the last place of each closed file.
+    pub leaves_room_to_turn: bool,
     /// Places that a slice must leave empty.
     pub shunned: Vec<(usize, Point)>,
 }
@@ -100,6 +106,9 @@ impl Packer<'_> {
                 poses.retain(|pose| {
                     !orders.shunned.iter().any(|&(slice, at)| slice == index && at.distance(pose.at) < 1.0)
                 });
+                if orders.leaves_room_to_turn {
+                    poses = self.with_room_to_turn_out(&inspection, own, poses);
+                }
                 if poses.len() >= own.slice.units {
                     break;
                 }
@@ -188,7 +197,10 @@ impl Packer<'_> {
         }
         // A tractor could not get at the nose of a trailer that faced away, so it is reversed over the ramp instead.
         if inspection.plan().lots[cargo.lot].is_towed() {
-            return self.stower.reachable_by(cargo, hold.deck, &poses, |call, units| call.ways(hold.deck, units));
+            let Stower { inspection, ways, .. } = self.stower;
+            return reachable(inspection, ways, hold.deck, cargo.lot, &poses, |call, units| {
+                call.ways(hold.deck, units)
+            });
         }
         // What is too long to turn round here may still be driven in the other way.
         std::cmp::max_by_key(self.stower.reachable(cargo, hold.deck, &facing(!faces_aft)), reached, Vec::len)
@@ -199,6 +211,22 @@ impl Packer<'_> {
         RUN_OUT.into_iter().all(|run| {
             inspection.deck(self.hold.deck).admits(self.cargo[own.slice.cargo].slot.at(ahead(run)), |_| false)
         })
+    }
+
+    /// Leaves out the innermost place of each file that is closed at both ends, as between two pillars.
+    fn with_room_to_turn_out(&self, inspection: &Inspection, own: &Laid, mut poses: Vec<Pose>) -> Vec<Pose> {
+        let (deck, slot) = (inspection.deck(self.hold.deck), &self.cargo[own.slice.cargo].slot);
+        let depth = |pose: &Pose| inward(own, pose.at.x);
+        let has_room =
+            |pose: &Pose, run: f64| deck.admits(slot.at(pose.shifted(point(inward(own, run), 0.0))), |_| false);
+        let pitch = slot.cargo_envelope.bounds().size().x;
+        poses.sort_by(|a, b| a.at.y.total_cmp(&b.at.y).then(depth(a).total_cmp(&depth(b))));
+        let files = poses.chunk_by(|a, b| a.at.y == b.at.y && depth(b) - depth(a) <= pitch + 0.01);
+        let kept = files.flat_map(|file| {
+            let is_open = has_room(&file[file.len() - 1], ROOM_TO_TURN_OUT) || has_room(&file[0], -ROOM_TO_TURN_OUT);
+            &file[..file.len() - usize::from(!is_open)]
+        });
+        kept.copied().collect()
     }
 
     fn with(&self, inspection: &Inspection, cargo: &Consignment, poses: &[Pose]) -> Inspection {

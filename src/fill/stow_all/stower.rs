@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use super::consignment::Consignment;
 use super::panels::Headroom;
 use crate::check::Inspection;
-use crate::check::way::{Call, Moving, Way, Ways, calls_of, moves};
+use crate::check::way::{Moving, Way, Ways, calls_of, moves};
+use crate::fill::access::reachable;
 use crate::fill::drive_lanes::sparing_ways;
 use crate::fill::{DriveLanes, Room};
 use crate::geometry::{Bounds, Pose};
-use crate::model::{DeckIndex, Limit, Placement, PortIndex, Unit, UnitId, UnitSet};
+use crate::model::{DeckIndex, Limit, Placement, PortIndex, UnitId, UnitSet};
 
 /// Where no more units than this lack an easy way, they are given up without a longer search.
 const FEW: usize = 16;
@@ -64,21 +65,7 @@ impl Stower {
 
     /// Those of some poses from which a consignment has an easy way at each of its calls.
     pub fn reachable(&self, cargo: &Consignment, deck: DeckIndex, poses: &[Pose]) -> Vec<Pose> {
-        self.reachable_by(cargo, deck, poses, |call, units| call.easy_ways(deck, units))
-    }
-
-    /// The same, by the ways that `find` gives.
-    pub fn reachable_by(
-        &self,
-        cargo: &Consignment,
-        deck: DeckIndex,
-        poses: &[Pose],
-        find: impl Fn(&Call, &[Unit]) -> Vec<Option<Way>> + Sync,
-    ) -> Vec<Pose> {
-        let units = poses.iter().map(|&pose| Placement::new(deck, cargo.lot, pose).unit).collect_vec();
-        let at = |port: &Option<PortIndex>| find(&self.ways.at(&self.inspection, *port), &units);
-        let found: Vec<_> = calls_of(&self.inspection, cargo.lot).par_iter().map(at).collect();
-        (0..poses.len()).filter(|&unit| found.iter().all(|ways| ways[unit].is_some())).map(|unit| poses[unit]).collect()
+        reachable(&self.inspection, &self.ways, deck, cargo.lot, poses, |call, units| call.easy_ways(deck, units))
     }
 
     /// Places the next units of a consignment at poses that are known to be reachable. Their ways keep off `costly` ground.

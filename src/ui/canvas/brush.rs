@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::epaint::{Mesh, PathShape, TessellationOptions, Tessellator, Vertex};
-use egui::{Color32, ColorImage, Context, Pos2, Shape, Stroke, TextureHandle, TextureOptions, pos2, vec2};
+use egui::{Color32, ColorImage, Context, Pos2, Rect, Shape, Stroke, TextureHandle, TextureOptions, pos2, vec2};
 use itertools::Itertools;
 
 use super::camera::Camera;
@@ -71,8 +71,8 @@ impl Sprite {
     }
 }
 
-/// What has been painted, bottom layer first.
-pub(super) type Meshes = Vec<Arc<Mesh>>;
+/// What has been painted, bottom layer first, each with the box round it.
+pub(super) type Meshes = Vec<(Arc<Mesh>, Rect)>;
 
 pub(super) struct Brush {
     /// In the deck's coordinates.
@@ -97,10 +97,14 @@ impl Brush {
     }
 
     pub fn finish(self) -> Meshes {
+        let with_bounds = |mesh: Mesh| {
+            let bounds = mesh.calc_bounds();
+            (Arc::new(mesh), bounds)
+        };
         [self.fills, self.sprites, self.hatches, self.lines]
             .into_iter()
             .filter(|mesh| !mesh.is_empty())
-            .map(Arc::new)
+            .map(with_bounds)
             .collect()
     }
 

@@ -243,7 +243,7 @@ fn structure_tags<'a>(scene: Scene, parts: impl Iterator<Item = &'a DeckPart>, t
                 let text = clear_height.map_or(id.clone(), |height| format!("{id} {}", metres(height)));
                 (text, palette.caution, if part.surface == Surface::KeepClear { 0.0 } else { 60.0 })
             }
-            PartName::Panel { position, is_in_first_position }
+            PartName::Panel { position, is_in_first_position, .. }
                 if (names_all_panels || !is_in_first_position)
                     && deck.site().plating.contains(part.bounds.centre()) =>
             {

@@ -90,7 +90,10 @@ impl Scene<'_> {
     }
 
     fn paint(self, meshes: &Meshes) {
-        self.painter.extend(meshes.iter().cloned().map(egui::Shape::Mesh));
+        // Under one clip, egui would join them in a buffer that it copies each time that it has to grow.
+        for (mesh, bounds) in meshes {
+            self.painter.with_clip_rect(bounds.expand(2.0)).add(egui::Shape::Mesh(mesh.clone()));
+        }
     }
 
     /// For what changes from frame to frame.

@@ -11,7 +11,7 @@ use super::{Dialog, Next, Refusal, Voyage, buttons, list_height};
 use crate::editor::{Notice, Revision};
 use crate::import::Measure;
 use crate::import::bookings::{Choices, Field, HiddenRows, List, ListError, Mapping, Proposal, Status};
-use crate::model::{LotIndex, Plan};
+use crate::model::{LotIndex, Plan, Power};
 use crate::ui::app::Settings;
 use crate::ui::cached::Cached;
 use crate::ui::form::Form;
@@ -170,8 +170,13 @@ fn preview(ui: &mut Ui, plan: &Plan, proposal: &Proposal, cancelled: &mut BTreeS
                     let row = row - faults.len();
                     let booking = news.get(row).unwrap_or_else(|| &same[row - news.len() - absent.len()]);
                     let (lot, title) = (&booking.lot, booking.lot.full_title());
-                    let figures =
-                        format!("{} of {}  {}", lot.count.unwrap_or_default(), lot.figures_text(), lot.route());
+                    let electric = if lot.power == Some(Power::Electric) { "  electric" } else { "" };
+                    let figures = format!(
+                        "{} of {}  {}{electric}",
+                        lot.count.unwrap_or_default(),
+                        lot.figures_text(),
+                        lot.route()
+                    );
                     match booking.revises {
                         _ if booking.is_cancelled => ("Cancelled", palette.caution, title, "by its status".into()),
                         None => ("Added", palette.good, title, figures),

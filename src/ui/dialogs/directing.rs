@@ -6,13 +6,13 @@ use egui::{RichText, Ui};
 use itertools::Itertools;
 
 use super::{Dialog, Next, Question, Refusal, buttons, list_height, pickers};
-use crate::editor::Revision;
+use crate::editor::{Notice, Revision};
 use crate::fill::{StowOptions, Stowage, stow_all, without_strays};
 use crate::model::{Apart, Direction, Facet, LotIndex, Place, Plan, Quantity, Selector, Ship};
 use crate::progress::Progress;
-use crate::ui::App;
 use crate::ui::form::Form;
 use crate::ui::jobs::Kind;
+use crate::ui::{App, Command};
 use crate::wording::{counted, sentence};
 
 /// In metres, until the planner types another.
@@ -119,6 +119,7 @@ impl Directing {
     }
 
     fn keep(&mut self, app: &mut App, direction: Direction) -> Next {
+        let done = Notice::Done(format!("{}.", direction.describe()));
         let result =
             app.editor.edit(if self.index.is_some() { "Change the direction" } else { "Add a direction" }, |plan| {
                 let directions = Arc::make_mut(&mut plan.directions);
@@ -128,6 +129,9 @@ impl Directing {
                 }
                 Ok(())
             });
+        if result.is_ok() {
+            app.tell(done);
+        }
         self.refusal.of(result)
     }
 
@@ -162,17 +166,18 @@ impl App {
     pub(in crate::ui) fn take_stowage(&mut self, name: &str, started_at: Revision, stowage: &Stowage) {
         if self.editor.accept_stowage(name, started_at, stowage) && !stowage.left.is_empty() {
             let causes = stowage.left.iter().take(100).map(|left| left.describe(&stowage.plan));
-            self.ask(Question::message(
-                "Not everything fits",
-                [stowage.summary()].into_iter().chain(causes).join("\n\n"),
-            ));
+            let advice = "To stow anew all that has not sailed may make room, but moves most units.".to_owned();
+            let text = [stowage.summary()].into_iter().chain(causes).chain([advice]).join("\n\n");
+            let question =
+                Question::new("Not everything fits", text).answer("Replan…", |app| app.request(Command::Replan));
+            self.ask(question.or("Keep this"));
         }
     }
 }
 
 impl Dialog for Directing {
     fn title(&self) -> String {
-        "Where cargo goes".into()
+        if self.verb == Verb::StowNow { "Stow these here" } else { "Direction" }.into()
     }
 
     fn width(&self) -> f32 {

@@ -19,7 +19,8 @@ use crate::wording::{counted, one_line, sentence, thousands, whole_tonnes};
 const WAYS: [&str; 2] = ["As she is stowed", "If what has not sailed is replanned"];
 const MOST_LOTS: usize = 500;
 
-type Answers = [Task<Option<Answer>>; 2];
+/// For the first so many of the [`WAYS`]. Each has the machine to itself, so that the first comes sooner.
+type Answers = Vec<Task<Option<Answer>>>;
 
 pub(in crate::ui) struct Enquiry {
     lot: Lot,
@@ -69,13 +70,16 @@ impl Enquiry {
         form.text("Booking", &mut self.lot.id);
     }
 
-    fn ask(&mut self, app: &mut App) {
-        let task = |may_replan: bool| {
-            let (start, lot) = (app.editor.committed().clone(), self.lot.clone());
-            app.jobs.task("Answering the enquiry", move |progress| enquire(&start, &lot, may_replan, progress).ok())
-        };
-        let answers = [false, true].map(task);
-        self.asked = Some((self.lot.clone(), app.editor.revision(), answers));
+    /// Starts on the next answer when the last is there.
+    fn go_on(&mut self, app: &mut App) {
+        let Some((lot, _, answers)) = &mut self.asked else { return };
+        if answers.len() < WAYS.len() && answers.iter().all(|task| task.answer().is_some()) {
+            let (start, lot, may_replan) = (app.editor.committed().clone(), lot.clone(), !answers.is_empty());
+            answers.push(
+                app.jobs
+                    .task("Answering the enquiry", move |progress| enquire(&start, &lot, may_replan, progress).ok()),
+            );
+        }
     }
 
     fn problem(&self, plan: &Plan) -> Option<String> {
@@ -88,20 +92,27 @@ impl Enquiry {
     }
 }
 
-/// "Blocks: 41 to 43. Most ballast: 2,140 t to 2,300 t."
-fn cost(before: Option<&Score>, Answer { score, stowage, .. }: &Answer) -> String {
+/// "Blocks: 41 to 43. Most ballast: 2,140 t to 2,300 t.", and all else that booking it would change.
+fn cost(before: Option<&Score>, Answer { fits, score, stowage }: &Answer) -> String {
     let Some(before) = before else { return String::new() };
-    let ballast = before
-        .ballast
-        .zip(score.ballast)
-        .map(|(was, now)| format!(" Most ballast: {} to {}.", whole_tonnes(was), whole_tonnes(now)));
-    format!(
-        "Blocks: {} to {}.{} {} moved.",
-        before.blocks,
-        score.blocks,
-        ballast.unwrap_or_default(),
-        counted(stowage.moved, "unit")
-    )
+    let ballast = before.ballast.zip(score.ballast);
+    let others_left =
+        stowage.left.iter().filter(|left| Some(left.lot) != stowage.plan.lots.last_key()).map(|left| left.units).sum();
+    let besides = [
+        ("Moves", stowage.moved, "unit", ""),
+        ("Sets", stowage.panels_set, "panel", " anew"),
+        ("Places", stowage.placed.saturating_sub(*fits), "unit", " of other bookings"),
+        ("Leaves", others_left, "unit", " of other bookings with no place"),
+    ];
+    let besides = besides
+        .into_iter()
+        .filter(|part| part.1 > 0)
+        .map(|(verb, count, noun, rest)| format!("{verb} {}{rest}.", counted(count, noun)));
+    [format!("Blocks: {} to {}.", before.blocks, score.blocks)]
+        .into_iter()
+        .chain(ballast.map(|(was, now)| format!("Most ballast: {} to {}.", whole_tonnes(was), whole_tonnes(now))))
+        .chain(besides)
+        .join(" ")
 }
 
 impl Dialog for Enquiry {
@@ -119,6 +130,7 @@ impl Dialog for Enquiry {
         let problem = self.problem(app.editor.plan());
         problem.iter().for_each(|problem| drop(ui.colored_label(ui.visuals().warn_fg_color, problem)));
         self.asked.take_if(|(lot, revision, _)| *lot != self.lot || *revision != app.editor.revision());
+        self.go_on(app);
         for (way, task) in WAYS.into_iter().zip(self.asked.iter().flat_map(|(.., answers)| answers)) {
             ui.separator();
             if task.answer().is_none() {
@@ -159,7 +171,8 @@ impl Dialog for Enquiry {
             )
         });
         if is_asked {
-            self.ask(app);
+            self.asked = Some((self.lot.clone(), app.editor.revision(), Vec::new()));
+            self.go_on(app);
         }
         Next::close_if(is_closed)
     }

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Ui;
+use itertools::Itertools;
 
 use super::totals::departures;
 use super::{Dialog, Next, Question, buttons};
@@ -46,14 +47,37 @@ pub(in crate::ui) struct Export<F> {
     subject: Subject,
     choices: Choices,
     make: Make<F>,
+    /// Whether the revision moves on, once a file is chosen.
+    issues: bool,
 }
 
 impl<F: Format> Export<F> {
     fn new(title: &'static str, suffix: &'static str, make: Make<F>) -> Self {
-        Self { title, suffix, format: F::ALL[0].0, subject: Subject::default(), choices: Choices::None, make }
+        Self {
+            title,
+            suffix,
+            format: F::ALL[0].0,
+            subject: Subject::default(),
+            choices: Choices::None,
+            make,
+            issues: false,
+        }
+    }
+
+    /// "027W-papers-BEZEE-rev-A".
+    fn file_stem(&self, app: &App) -> String {
+        let plan = app.editor.plan();
+        let port = self.subject.port.and_then(|port| plan.ports.get(port)).map(|port| port.id.clone());
+        let revision = if self.issues { Some(plan.next_revision()) } else { plan.revision.clone() };
+        let parts = port.into_iter().chain(revision.map(|revision| format!("rev {revision}")));
+        let parts = parts.map(|part| part.replace(|letter: char| !letter.is_alphanumeric(), "-"));
+        [app.file_stem(), self.suffix.into()].into_iter().chain(parts).join("-")
     }
 
     fn fields(&mut self, form: &mut Form, plan: &Plan) {
+        if self.issues {
+            form.fact("Revision", one_line(&plan.next_revision()));
+        }
         match &mut self.choices {
             Choices::None => {}
             Choices::View(own, follows) => {
@@ -89,6 +113,10 @@ impl Export<ExportFormat> {
             choices: Choices::View(view, false),
             ..Self::new("Export the stow plan or unit list", "stow", make)
         }
+    }
+
+    pub fn issue(filter: &Filter) -> Self {
+        Self { title: "Issue the next revision", issues: true, ..Self::plan(filter) }
     }
 }
 
@@ -134,13 +162,16 @@ impl<F: Format + PartialEq + Send> Dialog for Export<F> {
         });
         buttons(ui, "Export…", true, || {
             let others = F::ALL.iter().map(|known| known.1).filter(|other| *other != extension);
-            let save_as = Some(format!("{}-{}.{extension}", app.file_stem(), self.suffix));
+            let save_as = Some(format!("{}.{extension}", self.file_stem(app)));
             let request =
                 Request { title: self.title, kind: (name, [extension].into_iter().chain(others).collect()), save_as };
-            let (format, subject, make) = (self.format, self.subject.clone(), self.make);
-            // A name typed with another known extension wins over the choice made here.
+            let (format, subject, make, issues) = (self.format, self.subject.clone(), self.make, self.issues);
+
             app.pick_file(request, move |app, path| {
-                write(app, F::of_path(&path).unwrap_or(format), subject, make, path)
+                if !issues || app.editor.change("Issue the plan", Plan::issue) {
+                    // A name typed with another known extension wins over the choice made here.
+                    write(app, F::of_path(&path).unwrap_or(format), subject, make, path);
+                }
             });
             Next::Close
         })

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use egui::{RichText, Ui};
+use egui::{Key, Modifiers, RichText, Ui};
 
 use super::{Dialog, Next, Refusal, buttons, list_height};
 use crate::editor::Notice;
 use crate::fill::surplus;
-use crate::model::{Lot, LotIndex, Plan, PortIndex};
+use crate::model::{Leg, Lot, LotIndex, Plan, PortIndex};
 use crate::ui::App;
 use crate::ui::form::{self, Form};
 use crate::wording::{counted, one_line};
@@ -50,6 +50,7 @@ impl Loaded {
             .lots
             .iter_enumerated()
             .filter(|(_, lot)| lot.load.as_ref() == Some(&plan.ports[port].id))
+            .filter(|&(index, lot)| lot.count != Some(0) || lot.loaded.is_some() || placed[index] > 0)
             .take(MOST_TYPED);
         let rolled_to = |lot: &Lot| plan.legs(&plan.lots[plan.lot_index(&lot.rolled_id())?]).load_port();
         let lines = here.map(|(index, lot)| Line {
@@ -78,6 +79,11 @@ impl Loaded {
                 let shown = line.loaded.map(|loaded| loaded.to_string()).unwrap_or_default();
                 line.loaded = form.field(&format!("Loaded of {}", lot.id), shown, 56.0, read).unwrap_or(line.loaded);
                 form.ui.weak("loaded");
+                if let Some(more @ 1..) =
+                    line.loaded.zip(lot.count).and_then(|(loaded, booked)| loaded.checked_sub(booked))
+                {
+                    form.ui.colored_label(form.ui.visuals().warn_fg_color, format!("{more} more than booked"));
+                }
                 if let shut_out @ 1.. = line.shut_out(plan, self.has_left) {
                     form.ui.add_sized([90.0, 20.0], egui::Label::new(format!("{shut_out} shut out")));
                     let later = plan
@@ -121,6 +127,11 @@ impl Loaded {
                 taken_off = too_many.len();
                 Ok(())
             });
+        // With nothing left to plan, the ship as she is now is of more use than all her cargo at once.
+        let plan = app.editor.plan();
+        if result.is_ok() && self.has_left && plan.lots.iter().all(|lot| plan.is_record(lot)) {
+            app.editor.change_filter(|filter| filter.leg = Some(Leg::leaving(self.port)));
+        }
         if result.is_ok() && taken_off > 0 {
             app.tell(Notice::Done(format!(
                 "Took {} that were not loaded off the open ends of their blocks.",
@@ -155,7 +166,7 @@ impl Dialog for Loaded {
             ui.checkbox(&mut self.has_left, "The ship has left it, so its cargo is a record");
         });
         ui.weak(if self.lines.is_empty() {
-            "No lot is loaded there."
+            "Nothing is loaded there, so no figure is needed."
         } else {
             "Type a figure where it differs from what is placed. A list with a Loaded column can be imported too."
         });
@@ -164,6 +175,10 @@ impl Dialog for Loaded {
             .show(ui, |ui| Form::grid(ui, &format!("loaded {}", self.port.0), |form| self.fields(form, plan)))
             .inner;
         self.refusal.show(ui);
+        // Enter ends a figure, of which there are many. It must not also sail the ship.
+        if app.was_typing {
+            ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        }
         buttons(ui, if self.has_left { "Sailed" } else { "Apply" }, is_valid, || self.apply(app))
     }
 }

@@ -10,12 +10,14 @@ pub(in crate::ui) struct Question {
     title: String,
     text: String,
     answers: Vec<Answer>,
+    /// Of the button that does nothing.
+    refusal: &'static str,
     guards_work: bool,
 }
 
 impl Question {
     pub fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { title: title.into(), text: text.into(), answers: Vec::new(), guards_work: false }
+        Self { title: title.into(), text: text.into(), answers: Vec::new(), refusal: "Cancel", guards_work: false }
     }
 
     pub fn about_unsaved_work(file_name: &str) -> Self {
@@ -33,6 +35,11 @@ impl Question {
     pub fn answer(mut self, label: &'static str, then: impl FnOnce(&mut App) + 'static) -> Self {
         self.answers.push((label, Box::new(then)));
         self
+    }
+
+    /// For a question about what has been done already, and cannot be cancelled.
+    pub fn or(self, refusal: &'static str) -> Self {
+        Self { refusal, ..self }
     }
 }
 
@@ -60,7 +67,7 @@ impl Dialog for Question {
                 if index == 0 { main_button(ui, label, true) } else { ui.button(label).clicked() }
             };
             let given = self.answers.iter().enumerate().filter(|(index, (label, _))| press(*index, *label)).last();
-            (given.map(|(index, _)| index), ui.button("Cancel").clicked())
+            (given.map(|(index, _)| index), ui.button(self.refusal).clicked())
         });
         given.into_iter().for_each(|index| self.answers.remove(index).1(app));
         Next::close_if(given.is_some() || cancelled)

@@ -141,7 +141,8 @@ impl Dialog for StowAll {
 fn show_offer(ui: &mut Ui, Offer { stowage, inspection, score }: &Offer) {
     ui.strong(stowage.summary());
     let ballast = score.ballast.map(|ballast| format!(" Most ballast: {}.", whole_tonnes(ballast))).unwrap_or_default();
-    ui.label(format!("{}. Worst list: {}.{ballast}", score.plainness_text(), score.heel_text()));
+    ui.label(format!("{}. Worst list: {}.{ballast}", score.plainness_text(), score.heel_text()))
+        .on_hover_text("A crumb is a block of under 12 cars from a large lot. List is the cargo's heeling moment.");
     if !stowage.left.is_empty() {
         egui::ScrollArea::vertical().id_salt("left").max_height(58.0).auto_shrink([false, true]).show(ui, |ui| {
             for left in stowage.left.iter().take(MOST_NAMED) {

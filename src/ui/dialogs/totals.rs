@@ -93,7 +93,7 @@ pub(super) fn show_table(ui: &mut Ui, table: &Table, height: f32) {
     const ROW: f32 = 20.0;
     let letters = |column: usize| {
         let cells = table.rows.iter().take(100).chain(&table.total).map(|row| row[column].to_string().chars().count());
-        cells.fold(table.columns[column].chars().count(), usize::max).min(70) as f32 * 7.4 + 20.0
+        cells.fold(table.columns[column].chars().count(), usize::max).min(70) as f32 * 7.2 + 26.0
     };
     let mut natural: Vec<_> = (0..table.columns.len()).map(letters).collect();
     // Where there is too little room, the widest column gives it up, so that no figure is cut short.

@@ -45,6 +45,7 @@ fn plan(ui: &mut Ui, app: &mut App) {
     ui.heading(one_line(editor.plan().title()));
     Form::inspect(ui, "plan", |form| {
         form.fact("Ship", one_line(&editor.plan().ship.name));
+        editor.plan().revision.iter().for_each(|revision| form.fact("Revision", one_line(revision)));
         form.fact(if editor.filter().leg.is_some() { "Totals" } else { "Fullest" }, editor.plan().leg_name(leg));
         form.fact("Units", thousands(tally.units));
         form.fact("Weight", tally.weight_text());

@@ -62,6 +62,7 @@ fn departures(ui: &mut Ui, app: &mut App) {
     }
     chosen.into_iter().for_each(|leg| app.editor.change_filter(|filter| filter.leg = leg));
     app.button(ui, Command::Voyage, Some("Ports…"));
+    app.button(ui, Command::Loaded, Some("Sailing…"));
     if let Some(baseline) = app.background.baseline.clone() {
         ui.separator();
         let text = RichText::new("Changes…").color(theme::palette(ui).guide);
