@@ -16,11 +16,12 @@ const MOST_LABELS: usize = 300;
 const BAND_LINES: usize = 3;
 const BAND_LINE_LENGTH: f64 = 9.0;
 const BAND_GAP: f64 = 4.0;
+const ELECTRIC: &str = " (EV)";
 
 /// "SHA/PIR", over "6 × E12 city bus".
 fn caption(plan: &Plan, block: &Block) -> [String; 2] {
     let lot = &plan.lots[block.lots[0]];
-    let electric = if lot.power == Some(Power::Electric) { " (EV)" } else { "" };
+    let electric = if lot.power == Some(Power::Electric) { ELECTRIC } else { "" };
     [lot.route() + electric, format!("{} × {}", thousands(block.units.len()), Lot::common_title(plan, &block.lots))]
 }
 
@@ -83,7 +84,10 @@ pub(super) fn numbered(picture: &mut DeckPicture, sheet: &mut Sheet, blocks: &[(
             lines = vec![lines[0].clone(), font.elide(&lines[1..].concat(), width)];
         }
         let top = if leader.to.y < deck.min.y { -0.6 - (lines.len() + 1) as f64 * font.line_height() } else { 0.3 };
-        let heading = Font::bold(font.size).elide(&format!("({number})  {route}"), width);
+        let mut heading = format!("({number})  {route}");
+        if Font::bold(font.size).width(&heading) > width {
+            heading = Font::bold(font.size).elide(heading.trim_end_matches(ELECTRIC), width);
+        }
         for (line, row) in std::iter::once(&heading).chain(&lines).zip(0..) {
             let at = leader.to + point(0.0, top + f64::from(row) * font.line_height());
             sheet.text(Layer::Labels, at, 0.5, line.trim(), Font { bold: row == 0, ..font });

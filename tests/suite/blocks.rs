@@ -15,6 +15,7 @@ use itertools::iproduct;
 
 use crate::support::driver::Driver;
 use crate::support::*;
+use crate::voyage::STOWED;
 
 fn rows(x: f64, along: u32, across: u32) -> Vec<Pose> {
     iproduct!(0..along, 0..across)
@@ -216,4 +217,21 @@ fn the_cargo_list_is_searched_by_any_field_and_grouped() {
     let left: u32 = electric.filter(|lot| lot.load.as_deref() == Some("DEBRV")).filter_map(|lot| lot.count).sum();
     window.fill_in("Search the cargo", "electric").press("Order of the cargo").press("By load port");
     window.expect(&format!("DEBRV: 0 placed · {} left", deckplan::wording::thousands(left as usize)));
+}
+
+#[test]
+fn tidying_and_swapping_on_a_stowed_ship_block_nothing() {
+    let (stowed, progress) = (Inspection::new(STOWED.clone()), Progress::default());
+    let [top, next] = ["12", "9"].map(|id| STOWED.ship.deck_index(id).unwrap());
+    let tidied = tidy(&stowed, next, &progress).unwrap();
+    assert_eq!((findings(&tidied), ids(&tidied)), (vec![], ids(&STOWED)));
+
+    let mut editor = Editor::new(STOWED.clone());
+    let lots = [top, next].map(|deck| (deck, STOWED.stow[deck][0].lot));
+    editor.select_where(|own| lots.contains(&(own.deck, own.unit.lot)));
+    let blocks = editor.selected_blocks();
+    let largest_on = |deck| blocks.iter().find(|block| block.units[0].deck == deck).unwrap().clone();
+    let swapped = swap(&stowed, [top, next].map(largest_on), &progress).unwrap().unwrap();
+    assert_eq!(findings(&swapped), []);
+    assert!(swapped.stow[top].iter().any(|unit| unit.lot == lots[1].1));
 }

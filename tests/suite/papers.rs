@@ -6,7 +6,7 @@ use deckplan::geometry::Pose;
 use deckplan::model::{Lot, Plan, Port, PortIndex, Ramp, RampEnd};
 use deckplan::progress::Progress;
 use deckplan::report::{Paper, Sheet, View, WorkFormat};
-use deckplan::summary::{runs, work_at};
+use deckplan::summary::{ColourBy, Legend, runs, work_at};
 use deckplan::wording::thousands;
 use egui::{Key, Modifiers};
 use itertools::Itertools;
@@ -89,10 +89,15 @@ fn the_order_of_a_stowed_voyage_can_be_worked() {
                 work.jobs.iter().map(|job| job.placement.unit.id).sorted().eq(moving.map(|own| own.unit.id).sorted())
             );
             with_no_way += replay_work(&STOWED, &work, 23);
+            // With all else gone from its deck, a unit has the way that the verdict found for it.
+            for jobs in work.jobs.chunk_by(|a, b| a.placement.deck == b.placement.deck) {
+                let alone = if work.operation == Operation::Load { jobs.first() } else { jobs.last() };
+                assert!(alone.unwrap().way.is_some(), "{:?}", alone.unwrap().placement);
+            }
         }
     }
     // Each unit moves twice.
-    assert!(100 * with_no_way <= 3 * 2 * STOWED.unit_count(), "{with_no_way}");
+    assert!(100 * with_no_way <= 2 * STOWED.unit_count(), "{with_no_way}");
 }
 
 fn text(sheet: &Sheet) -> String {
@@ -114,7 +119,10 @@ fn a_unit_that_is_walled_in_is_named_on_the_first_sheet_and_makes_room_for_the_r
         (0.0, 10.0),
     ]);
     assert_eq!(findings(&plan), []);
-    let sheets = checked(plan).port_sheets(PortIndex(1), Paper::A4, &Progress::default()).unwrap();
+    let (checked, port, progress) = (checked(plan), PortIndex(1), Progress::default());
+    let warning = checked.port_papers(WorkFormat::Csv, Some(port), Paper::A4, &progress).unwrap().warning;
+    assert!(warning.unwrap().starts_with("Too tight among the others"));
+    let sheets = checked.port_sheets(port, Paper::A4, &progress).unwrap();
     assert!(text(&sheets[0]).contains("No order gives a way to 1 unit: "), "{}", text(&sheets[0]));
 }
 
@@ -144,6 +152,16 @@ fn totals_agree_across_the_papers_and_no_sheet_is_of_an_empty_deck() {
     let loaded_decks = STOWED.stow.iter().filter(|units| !units.is_empty()).count();
     let stow_plan = checked.stow_sheets(&View::default(), Paper::A3);
     assert_eq!(stow_plan.iter().filter(|sheet| text(sheet).contains(": Stow plan")).count(), loaded_decks);
+}
+
+#[test]
+fn a_port_has_one_colour_on_all_papers() {
+    let mut plan = STOWED.clone();
+    // So that one port both discharges and loads.
+    lot_mut(&mut plan, 0).load = Some("CAHAL".into());
+    let entries = [ColourBy::Load, ColourBy::Discharge].into_iter().flat_map(|by| Legend::new(&plan, by).entries);
+    let colours = entries.map(|entry| (entry.name, entry.colour)).unique().collect_vec();
+    assert_eq!((colours.len(), colours.iter().map(|(_, colour)| colour).unique().count()), (6, 6));
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn the_sample_voyage_is_stowed_whole_balanced_and_in_few_blocks() {
         Tally::of(&inspection, units).centres().unwrap()
     };
     let score = Score::of(&inspection);
-    assert!(score.worst_heel() < 2_000.0 && score.ports_a_deck <= 3.0, "{score:?}");
+    assert!(score.worst_heel() < 1_000.0 && score.ports_a_deck <= 3.0, "{score:?}");
     assert!(centre(|weight| weight > 1.9).vertical.unwrap() + 4.0 < centre(|weight| weight <= 1.9).vertical.unwrap());
     assert!(score.blocks <= 17 + 2 * score.car_decks, "{score:?}");
 }

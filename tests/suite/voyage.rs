@@ -8,7 +8,7 @@ use deckplan::geometry::Pose;
 use deckplan::import::bookings::Choices;
 use deckplan::model::{Lot, Plan, PortIndex};
 use deckplan::progress::{Cancelled, Progress};
-use deckplan::summary::{Comparison, lot_totals};
+use deckplan::summary::{Comparison, lot_totals, unplaced_text};
 use egui::{Key, Modifiers};
 
 use crate::support::driver::Driver;
@@ -78,6 +78,7 @@ fn one_voyage_from_the_first_list_to_the_last_port() {
     assert_eq!(account(&plan), [booked + 29, booked - 29, 29, 29]);
     plan = run(replan, &plan);
     assert_eq!((account(&plan), findings(&plan)), ([booked + 29, booked, 29, 0], vec![]));
+    assert_eq!(unplaced_text(&plan), None, "what was rolled is aboard after all");
     assert!(
         sailed
             .units()
@@ -121,6 +122,25 @@ fn cargo_that_has_sailed_is_never_overbooked_and_lots_with_no_count_survive_a_re
 }
 
 #[test]
+fn a_mend_says_which_units_lost_their_places_and_offers_to_replan() {
+    let mut plan = small_voyage();
+    deck_mut(&mut plan).limits.clear_height = Some(2.0);
+    lot_mut(&mut plan, 0).height = Some(2.5);
+    let mut window = Driver::on(plan);
+    window.key(Modifiers::COMMAND, Key::R).expect("3 had a place, and had to leave it");
+    window.press("Replan…").expect("Take this plan");
+}
+
+#[test]
+fn units_that_have_sailed_are_taken_off_only_after_a_question() {
+    let mut window = Driver::on(Plan { sailed: Some(PortIndex(0)), ..small_voyage() });
+    window.key(Modifiers::COMMAND, Key::A).key(Modifiers::NONE, Key::Delete).press("Cancel");
+    assert_eq!(window.plan().unit_count(), 3);
+    window.key(Modifiers::NONE, Key::Delete).press("Take them off");
+    assert_eq!(window.plan().unit_count(), 0);
+}
+
+#[test]
 fn plans_are_compared_by_cargo_and_places_and_not_by_ids() {
     let (old, mut new) = (small_voyage(), small_voyage());
     let units: Vec<_> = new.units().collect();
@@ -150,7 +170,9 @@ fn an_enquiry_is_answered_as_stowed_and_replanned() {
 fn a_departure_an_enquiry_and_a_comparison_in_the_window() {
     let mut window = Driver::on(small_voyage());
     window.key(Modifiers::COMMAND, Key::S).choose_own_file("plan.ron");
-    window.command("loaded figures").fill_in("Loaded of car", "2").press("Roll car").press("Roll to B").press("Sailed");
+    window.command("loaded figures").fill_in("Loaded of car", "5").expect("2 more than booked").enter();
+    assert_eq!(window.plan().sailed, None);
+    window.fill_in("Loaded of car", "2").press("Roll car").press("Roll to B").press("Sailed");
     assert_eq!((account(window.plan()), window.plan().sailed), ([4, 2, 1, 1], Some(PortIndex(0))));
     window.press("Mend the stow").key(Modifiers::COMMAND, Key::U).fill_in("Units", "12").enter();
     window.press("Book them: As she is stowed");

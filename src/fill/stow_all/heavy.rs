@@ -21,7 +21,7 @@ const SPREAD: f64 = 1.8;
 /// A block would rather be this many metres longer than one metre wider.
 const FILE_SHAPE: f64 = 5.0;
 /// So many t·m of heel weigh as much as a metre in the place of a block.
-const HEEL_A_METRE: f64 = 30.0;
+const HEEL_A_METRE: f64 = 25.0;
 /// And so many metres as much as a block that is in one more piece.
 const BREAK: f64 = 25.0;
 
@@ -281,7 +281,9 @@ fn best_block(places: &[Pose], count: usize, cargo: &Consignment, berth: &Berth,
     let blocks = heads.filter(|_| count > 0).map(|head| {
         let (cost, block) = block_from(*head, places, count, cargo, berth);
         let worst_heel = heeled(heel, cargo, &block).into_iter().map(f64::abs).fold(0.0, f64::max);
-        (cost + worst_heel / HEEL_A_METRE, block)
+        // Its own heel counts too: a block far to one side upsets the legs on which its counterweight is not aboard.
+        let own_heel = heeled(&[0.0], cargo, &block)[0].abs();
+        (cost + (worst_heel + own_heel) / HEEL_A_METRE, block)
     });
     blocks.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, Vec::new()))
 }

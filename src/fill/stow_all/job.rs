@@ -36,7 +36,7 @@ pub fn stow_all(start: &Inspection, options: &StowOptions, progress: &Progress) 
     let inspection = start.follow(with_stand_ins);
     let mut stower =
         Stower { lanes: DriveLanes::none(&inspection), inspection, ways: Ways::default(), needs: Vec::new() };
-    let given = prove(&stower.inspection, &stower.ways, |_| true);
+    let given = if all.is_empty() { Proof::default() } else { prove(&stower.inspection, &stower.ways, |_| true) };
     let waived = if given.stuck.is_empty() { Vec::new() } else { waived_ways(&stower, progress)? };
     stower.note_ways(&given.ways);
     stower.note_ways(&waived);

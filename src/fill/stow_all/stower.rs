@@ -33,6 +33,7 @@ pub(super) struct Stower {
 pub(super) type WaysByPort = Vec<(Option<PortIndex>, Vec<Way>)>;
 
 /// The ways that were found for a plan, and the units that have none.
+#[derive(Default)]
 pub(super) struct Proof {
     pub ways: WaysByPort,
     pub stuck: UnitSet,
