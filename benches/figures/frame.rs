@@ -90,12 +90,13 @@ pub fn run() {
     // The last deck is part empty; the third is full, so that every car dragged lands on others.
     let (last, full) = (plan.stow.len() - 1, 2);
     let drags = [
-        ("Dragging 200 cars with snapping, over open deck", last, false),
-        ("The same over a full deck", full, false),
-        ("A block of 200 flows over open deck", last, true),
-        ("The same over a full deck", full, true),
+        ("Dragging 200 cars with snapping, over open deck", last, false, 1.0),
+        ("The same over a full deck", full, false, 1.0),
+        ("The same from close by, with every finding hatched", full, false, 4.0),
+        ("A block of 200 flows over open deck", last, true, 1.0),
+        ("The same over a full deck", full, true, 1.0),
     ];
-    for (name, deck, flows) in drags {
+    for (name, deck, flows, zoom) in drags {
         let mut plan = plan.clone();
         let mut block: Vec<_> = plan.units().filter(|placement| placement.deck == DeckIndex(3)).collect();
         block.sort_by(|a, b| a.unit.pose.at.x.total_cmp(&b.unit.pose.at.x));
@@ -124,6 +125,10 @@ pub fn run() {
         }
         let first = window.app.editor().selection().units[0].unit.pose.at;
         window.grab();
+        let target = window.app.screen_position(Spot { deck: DeckIndex(deck), at: first });
+        if zoom != 1.0 {
+            window.frame([Event::PointerMoved(target), Event::Zoom(zoom)]);
+        }
         let time = |step: u32| {
             let at = first + point(0.37 * f64::from(step % 50), 0.11 * f64::from(step % 7));
             let moved = Event::PointerMoved(window.app.screen_position(Spot { deck: DeckIndex(deck), at }));

@@ -222,7 +222,7 @@ fn the_cargo_list_is_searched_by_any_field_and_grouped() {
 #[test]
 fn tidying_and_swapping_on_a_stowed_ship_block_nothing() {
     let (stowed, progress) = (Inspection::new(STOWED.clone()), Progress::default());
-    let [top, next] = ["12", "9"].map(|id| STOWED.ship.deck_index(id).unwrap());
+    let [top, next] = ["12", "11"].map(|id| STOWED.ship.deck_index(id).unwrap());
     let tidied = tidy(&stowed, next, &progress).unwrap();
     assert_eq!((findings(&tidied), ids(&tidied)), (vec![], ids(&STOWED)));
 

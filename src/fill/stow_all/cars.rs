@@ -79,7 +79,7 @@ struct Cars<'a> {
 impl Cars<'_> {
     fn allot_and_pack(&mut self) -> Result<Packing, Cancelled> {
         let (mut allotment, mut last, mut best) = (None, Packing::default(), None::<Packing>);
-        let has_room = self.fullness() < ROOM_TO_SPARE;
+        let (is_of_cars, has_room) = (self.cargo.iter().all(|own| own.is_car), self.fullness() < ROOM_TO_SPARE);
         for round in 0..MOST_ROUNDS {
             self.progress.report(3 + round, 15)?;
             let found = search(&self.problem(), allotment.as_ref(), self.options.seed.wrapping_add(round as u64));
@@ -91,7 +91,7 @@ impl Cars<'_> {
                 Orders {
                     steps: vec![0.0; laid.len()],
                     is_roomy,
-                    leaves_room_to_turn: is_roomy || has_room,
+                    leaves_room_to_turn: is_of_cars && (is_roomy || has_room),
                     laid,
                     shunned: Vec::new(),
                 }

@@ -106,7 +106,7 @@ impl Packer<'_> {
                 poses.retain(|pose| {
                     !orders.shunned.iter().any(|&(slice, at)| slice == index && at.distance(pose.at) < 1.0)
                 });
-                if orders.leaves_room_to_turn && cargo.is_car {
+                if orders.leaves_room_to_turn {
                     poses = self.with_room_to_turn_out(&inspection, own, poses);
                 }
                 if poses.len() >= own.slice.units {
