@@ -49,6 +49,14 @@ impl Window {
         self.frame([]);
     }
 
+    /// Lets the work that an edit has started come to an end, as it does between a planner's commands.
+    pub fn settle(&mut self) {
+        while self.app.is_busy() {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+            self.frame([]);
+        }
+    }
+
     pub fn button(&mut self, pos: Pos2, pressed: bool) {
         self.frame([Event::PointerButton {
             pos,

@@ -128,8 +128,10 @@ fn in_the_window(plan: &Plan, rows: &mut Vec<Row>) {
     );
     assert!(window.app.editor().carry().is_some());
     window.button(grabbed + vec2(8.0, 0.0), false);
+    window.settle();
     time("Undo that", least_ms(1, || window.command(Command::Undo)));
     let mut after = |change: &dyn Fn(&mut Editor)| {
+        window.settle();
         least_ms(1, || {
             change(window.app.editor_mut());
             window.frame([]);

@@ -212,10 +212,15 @@ impl Placed<'_> {
     #[inline(always)]
     fn overlap_on_own_axes(&self, other: &Self) -> f64 {
         let (own, far) = (self.shape.bounds, other.shape.bounds);
-        let between = self.frame.to_local(other.frame.to_deck(far.centre())) - own.centre();
-        let turn = self.frame.vector_to_local(other.frame.forward).abs();
-        let seen = point(turn.dot(far.size()), turn.y * far.size().x + turn.x * far.size().y);
-        ((own.size() + seen) / 2.0 - between.abs()).min_element()
+        // Neighbours mostly face the same way, which spares them half of the sums.
+        let (centre, size) = if self.frame.forward == other.frame.forward {
+            (self.frame.to_local(other.frame.origin) + far.centre(), far.size())
+        } else {
+            let turn = self.frame.vector_to_local(other.frame.forward).abs();
+            let seen = point(turn.dot(far.size()), turn.y * far.size().x + turn.x * far.size().y);
+            (self.frame.to_local(other.frame.to_deck(far.centre())), seen)
+        };
+        ((own.size() + size) / 2.0 - (centre - own.centre()).abs()).min_element()
     }
 
     /// How deep it is in `solid`, given the region that they share.

@@ -3,7 +3,7 @@
 use super::{Judge, Rule, Suspects};
 use crate::check::pairs::{enters, is_mutual};
 use crate::check::{Body, DeckView, Fence, Figures, Finding, Forbidden, Outline, Profile, Stay, measure_gap};
-use crate::geometry::{Outside, Solid};
+use crate::geometry::{Outside, Region, Solid};
 
 pub(super) struct Clearance;
 
@@ -51,7 +51,13 @@ fn to_structure(body: Body, solid: &impl Solid) -> Option<Finding> {
 
 fn between_units(a: Body, b: Body) -> Finding {
     let measure_from = |own: Body, other: Body| {
-        let region = other.footprint().clip(&own.cargo_envelope().region());
+        let (envelope, intruder) = (own.cargo_envelope(), other.footprint());
+        // A block that is dragged over others makes hundreds of these in a frame, nearly all square to the ship.
+        let region = if envelope.is_upright_rectangle() && intruder.is_upright_rectangle() {
+            Region::rectangle(envelope.bounds().common(intruder.bounds()))
+        } else {
+            intruder.clip(&envelope.region())
+        };
         (measure_gap(&own.footprint(), own.profile.clearances.cargo, &region), region)
     };
     let (gap, region) = match (enters(a, b), !is_mutual(a, b) && enters(b, a)) {

@@ -91,9 +91,11 @@ impl Work {
             let later =
                 decks[turn + 1..].iter().flat_map(|&deck| inspection.deck(deck).units).filter(|unit| moves(unit));
             let call = || ways.at(inspection, Some(port)).without(shifted.clone());
-            Emptying::new(view, &call, movers.collect(), later.map(|unit| unit.id).collect())
-                .run(progress)
-                .map(|jobs| regrouped(inspection, jobs))
+            let jobs =
+                Emptying::new(view, &call, movers.collect(), later.map(|unit| unit.id).collect()).run(progress)?;
+            // Each step has left a floor behind, which no other deck has a use for.
+            ways.forget_unused(inspection);
+            Ok(regrouped(inspection, jobs))
         };
         let by_deck: Vec<_> = decks.par_iter().enumerate().with_max_len(1).map(empty).collect::<Result<_, _>>()?;
         let mut jobs = by_deck.concat();

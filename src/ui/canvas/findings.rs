@@ -9,7 +9,7 @@ use super::brush::{Brush, Meshes, OUTLINE_ZOOM};
 use super::{Look, Scene, StowKey};
 use crate::check::{Figures, Finding, Verdict};
 use crate::geometry::Bounds;
-use crate::model::UnitSet;
+use crate::model::UnitId;
 use crate::ui::cached::{Cached, Same};
 
 /// With more findings on a deck, rings round each would hide it.
@@ -58,14 +58,15 @@ fn draw(brush: &mut Brush, scene: Scene, with_blockers: &[&Arc<Finding>]) {
     let (inspection, palette, camera) = (scene.editor.shown(), scene.look.palette, scene.look.camera);
     let is_far = camera.zoom < OUTLINE_ZOOM;
     let few = on_show(scene).nth(MOST_RINGS).is_none();
-    let (mut outlined, mut triangles, mut regions) = (UnitSet::default(), Vec::new(), 0);
+    let (deck, visible) = (inspection.deck(scene.deck), camera.visible());
+    let index_of = |id: &UnitId| deck.units.binary_search_by_key(id, |unit| unit.id).ok();
+    let (mut is_marked, mut triangles, mut regions) = (vec![false; deck.units.len()], Vec::new(), 0);
+    let mut is_first_mark = |unit: usize| !std::mem::replace(&mut is_marked[unit], true);
     // Blockers are what has to move, so they are hatched, and the blocked only outlined.
     let blockers = with_blockers.iter().flat_map(|finding| finding.blockers());
-    for unit in
-        blockers.filter_map(|&id| inspection.plan().unit_on(scene.deck, id)).filter(|unit| outlined.insert(unit.id))
-    {
-        if scene.editor.filter().shows(unit.lot) {
-            let footprint = inspection.body(unit).footprint();
+    for unit in blockers.filter_map(index_of).filter(|&unit| is_first_mark(unit)) {
+        if scene.editor.filter().shows(deck.units[unit].lot) {
+            let footprint = deck.body(unit).footprint();
             brush.hatch(&footprint.region().triangles().collect::<Vec<_>>(), palette.finding, 0.5);
             brush.highlight(&footprint, palette.finding);
         }
@@ -74,15 +75,15 @@ fn draw(brush: &mut Brush, scene: Scene, with_blockers: &[&Arc<Finding>]) {
     for finding in open.into_iter().chain(waived) {
         let colour = if finding.waived.is_some() { palette.quiet } else { palette.finding };
         let mut extent = Bounds::EMPTY;
-        for unit in finding.units.iter().filter_map(|&id| inspection.plan().unit_on(scene.deck, id)) {
-            let footprint = inspection.body(unit).footprint();
-            extent = extent.join(footprint.bounds());
-            if footprint.bounds().meets(camera.visible()) && outlined.insert(unit.id) {
-                brush.highlight(&footprint, colour);
+        for unit in finding.units.iter().filter_map(index_of) {
+            let bounds = deck.index().bounds(unit);
+            extent = extent.join(bounds);
+            if bounds.meets(visible) && is_first_mark(unit) {
+                brush.highlight(&deck.body(unit).footprint(), colour);
             }
         }
         // From far off, among many, a region is a speck under its units' marks.
-        if !extent.meets(camera.visible().grown(2.0)) || is_far && !few || regions > MOST_REGIONS {
+        if is_far && !few || !extent.meets(visible.grown(2.0)) || regions > MOST_REGIONS {
             continue;
         }
         regions += 1;
