@@ -91,7 +91,8 @@ pub(super) fn no_way_warning(plan: &Plan, all: &[Work]) -> Option<String> {
     let ids = stuck.map(|job| job.placement.unit.id).sorted().dedup().collect_vec();
     (!ids.is_empty() && !plan.ship.ramps.is_empty()).then(|| {
         format!(
-            "Too tight among the others to be driven in the order of work: unit {}. The papers say so.",
+            "Too tight among the others to be driven in the order of work: {} ({}). The papers say so.",
+            counted(ids.len(), "unit"),
             name_some(&ids)
         )
     })

@@ -112,6 +112,18 @@ fn on_a_ship_with_room_stow_all_leaves_enough_between_pillars_to_turn_out() {
     assert_eq!((stowed.unit_count(), replay_work(&stowed, &work(&stowed, PortIndex(1))[0], 1)), (70, 0));
 }
 
+#[test]
+fn a_unit_with_no_straight_run_still_turns_out_at_its_turn() {
+    let mut plan = ferry([Pose::new(30.0, 0.0, 180.0)]);
+    let outlines = [rectangle(26.2, 0.85, 0.6, 0.6), rectangle(32.6, -2.0, 1.0, 4.0)];
+    deck_mut(&mut plan).obstacles = outlines
+        .into_iter()
+        .zip(["Pillar", "Casing"])
+        .map(|(outline, id)| Obstacle { id: id.into(), outline })
+        .collect();
+    assert_eq!((findings(&plan), replay_work(&plan, &work(&plan, PortIndex(1))[0], 1)), (vec![], 0));
+}
+
 fn text(sheet: &Sheet) -> String {
     sheet.texts().join(" ")
 }

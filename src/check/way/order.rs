@@ -248,9 +248,9 @@ impl<'a> Emptying<'a> {
         }
     }
 
-    /// A search for it may have failed for units far off, which have gone since.
+    /// It may turn out with no straight run at all, or a search for it may have failed for units that have gone since.
     fn last_try(&mut self, mover: usize) -> Step {
-        if self.has_room_to_move(mover) && self.try_alone(mover) {
+        if self.try_alone(mover) {
             return Step::Drive { block: self.movers[mover].block };
         }
         Step::WithNoWay { mover }

@@ -81,9 +81,9 @@ impl Stowage {
         self.left.iter().map(|left| left.units).sum()
     }
 
-    /// "Placed 3,736 units and set 14 panels; 20 units did not fit."
+    /// "Placed 3,736 units; set 14 panels; 20 units did not fit."
     pub fn summary(&self) -> String {
-        let panels = (self.panels_set > 0).then(|| format!(" and set {}", counted(self.panels_set, "panel")));
+        let panels = (self.panels_set > 0).then(|| format!("; set {}", counted(self.panels_set, "panel")));
         let left = (self.units_left() > 0).then(|| format!("; {} did not fit", counted(self.units_left(), "unit")));
         let changes = [("took off", self.taken_off), ("moved", self.moved)].into_iter().filter(|&(_, units)| units > 0);
         let changes: String = changes.map(|(verb, units)| format!(", {verb} {}", thousands(units))).collect();
