@@ -73,19 +73,22 @@ pub(super) fn find(deck: DeckView, units: impl Iterator<Item = usize>, margin: f
 
 /// The findings of some pairs. In a block, most neighbours stand alike, and those are measured once.
 pub(super) fn measure(deck: DeckView, pairs: &[(usize, usize)]) -> Vec<Finding> {
-    let stances =
-        pairs.iter().map(|&(a, b)| (Stance::new(&deck.units[a], &deck.units[b]), a, b)).sorted_unstable().collect_vec();
-    let measure_alike = |alike: &&[(Stance, usize, usize)]| {
-        let (stance, a, b) = alike[0];
+    let relations = pairs
+        .iter()
+        .map(|&(a, b)| (Relation::new(&deck.units[a], &deck.units[b]), a, b))
+        .sorted_unstable()
+        .collect_vec();
+    let measure_alike = |alike: &&[(Relation, usize, usize)]| {
+        let (relation, a, b) = alike[0];
         let at =
             |unit: usize, origin: Point| Body { frame: Frame { origin, ..deck.body(unit).frame }, ..deck.body(unit) };
-        let (a, b) = (at(a, Point::ZERO), at(b, stance.offset()));
+        let (a, b) = (at(a, Point::ZERO), at(b, relation.offset()));
         let finding = Rule::all()
             .find_map(|rule| rule.judge().judge_pair(a, b))
             .expect("any pair is a clearance finding, if no other");
         std::iter::repeat_n(finding, alike.len())
     };
-    let groups = stances.chunk_by(|a, b| a.0 == b.0).collect_vec();
+    let groups = relations.chunk_by(|a, b| a.0 == b.0).collect_vec();
     // The caller takes half, since it would otherwise sleep through the time that other threads take to wake.
     let (own, others) = groups.split_at(if groups.len() < MANY_PAIRS { groups.len() } else { groups.len() / 2 });
     let (mut first, mut second) = (Vec::new(), Vec::new());
@@ -95,23 +98,23 @@ pub(super) fn measure(deck: DeckView, pairs: &[(usize, usize)]) -> Vec<Finding> 
         }
         first.extend(own.iter().map(measure_alike));
     });
-    let put_in_place = |(mut finding, &(_, a, b)): (Finding, &(Stance, usize, usize))| {
+    let put_in_place = |(mut finding, &(_, a, b)): (Finding, &(Relation, usize, usize))| {
         finding.region.shift(deck.units[a].pose.at);
         Finding { units: vec![deck.units[a].id, deck.units[b].id], ..finding }
     };
-    first.into_iter().chain(second).flatten().zip(&stances).map(put_in_place).collect()
+    first.into_iter().chain(second).flatten().zip(&relations).map(put_in_place).collect()
 }
 
 /// How two units stand to each other, wherever on the deck that is.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Stance {
+struct Relation {
     /// From the first to the second.
     nanometres: [i64; 2],
     lots: [LotIndex; 2],
     heading_bits: [u64; 2],
 }
 
-impl Stance {
+impl Relation {
     fn new(a: &Unit, b: &Unit) -> Self {
         Self {
             nanometres: (b.pose.at - a.pose.at).to_array().map(|metres| (metres * 1e9).round() as i64),

@@ -124,6 +124,22 @@ fn a_unit_with_no_straight_run_still_turns_out_at_its_turn() {
     assert_eq!((findings(&plan), replay_work(&plan, &work(&plan, PortIndex(1))[0], 1)), (vec![], 0));
 }
 
+#[test]
+fn concave_units_that_are_nested_are_worked_in_turn() {
+    let mut plan = ferry([Pose::new(30.0, 0.0, 180.0), Pose::new(34.0, 0.0, 180.0)]);
+    // An arrow, whose tip stands in the notch of the one ahead.
+    let arrow = [(-2.25, -0.9), (1.0, -0.9), (2.25, 0.0), (1.0, 0.9), (-2.25, 0.9), (-1.0, 0.0)];
+    lot_mut(&mut plan, 0).footprint = Some(ring(&arrow));
+    assert_eq!((findings(&plan), replay_work(&plan, &work(&plan, PortIndex(1))[0], 1)), (vec![], 0));
+}
+
+#[test]
+fn a_closed_file_across_the_deck_is_opened_and_costs_no_unit_behind_it_its_way() {
+    let wall = [-7.2, -2.4, 2.4, 7.2].map(|y| Pose::new(14.0, y, 90.0));
+    let plan = ferry(wall.into_iter().chain(block()));
+    assert_eq!(replay_work(&plan, &work(&plan, PortIndex(1))[0], 1), 1);
+}
+
 fn text(sheet: &Sheet) -> String {
     sheet.texts().join(" ")
 }

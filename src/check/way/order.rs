@@ -121,6 +121,8 @@ struct Mover {
     failed_at: Option<usize>,
     /// Of a ramp towards the quay, up which it may have more room than it has on the deck.
     is_on_landing: bool,
+    /// From the nearest such landing.
+    metres_off: u32,
     is_gone: bool,
 }
 
@@ -192,6 +194,8 @@ impl<'a> Emptying<'a> {
             runs.iter_mut().for_each(|(_, others)| others.sort_by(|a, b| a.0.total_cmp(&b.0)));
             let around = Bounds::near(units[own].pose.at, NEAR);
             let is_on_landing = landings.iter().any(|landing| landing.meets(Bounds::near(units[own].pose.at, 1.0)));
+            let metres_off =
+                landings.iter().map(|landing| landing.centre().distance(units[own].pose.at) as u32).min().unwrap_or(0);
             let (neighbours, openness) = (grid.all(around), if is_on_landing { OPEN } else { 0 });
             Mover {
                 unit: units[own],
@@ -201,6 +205,7 @@ impl<'a> Emptying<'a> {
                 neighbours,
                 openness,
                 is_on_landing,
+                metres_off,
                 failed_at: None,
                 is_gone: false,
             }
@@ -282,8 +287,11 @@ impl<'a> Emptying<'a> {
     fn lead(&self, mover: usize) -> Option<&Way> {
         let (own, leads) = (&self.movers[mover], self.leads.get(&self.movers[mover].file())?);
         let [astern, ahead] = self.free_runs(mover);
-        let is_reached =
-            |start: Point| astern.min(ahead) >= 0.0 && (-astern..=ahead).contains(&own.axle.to_local(start).x);
+        // Runs go by the boxes round units, which overlap where concave ones are nested. A way from its very place needs none.
+        let is_reached = |start: Point| {
+            start == own.axle.origin
+                || astern.min(ahead) >= 0.0 && (-astern..=ahead).contains(&own.axle.to_local(start).x)
+        };
         leads.iter().find(|(start, _)| is_reached(*start)).map(|(_, way)| way)
     }
 
@@ -387,10 +395,10 @@ impl<'a> Emptying<'a> {
         self.left(Some(block)).filter(is_wedged).max_by_key(|&mover| self.movers[mover].openness)
     }
 
-    /// The unit whose place is of most use to the others: beside open ground, and in a long file.
+    /// The unit whose place is of most use to the others: beside open ground, and in a long file; or else nearest the ramp.
     fn best_to_free(&self) -> usize {
         let in_file = self.left(None).counts_by(|mover| self.movers[mover].file());
-        let worth = |own: &Mover| own.openness * in_file[&own.file()].min(4);
+        let worth = |own: &Mover| (own.openness * in_file[&own.file()].min(4), std::cmp::Reverse(own.metres_off));
         self.left(None).max_by_key(|&mover| worth(&self.movers[mover])).expect("some unit is left")
     }
 }
