@@ -43,6 +43,8 @@ struct Berth {
     landings: Vec<Bounds>,
     /// How far from the door its deepest units should be.
     depth: f64,
+    /// Whether the block may spread itself for the sake of balance, which takes more room.
+    has_room_to_balance: bool,
 }
 
 impl Berth {
@@ -68,7 +70,7 @@ pub(super) fn reserve_main_aisle(stower: &mut Stower, cargo: &[Consignment], dec
 }
 
 /// Places all that it can of some consignments, which come in the order of their stays. If a few lots are squeezed out,
-/// it starts again with those first.
+/// it starts again with those first, and with less care for balance.
 pub(super) fn stow(
     stower: &mut Stower,
     cargo: &[Consignment],
@@ -138,7 +140,19 @@ fn stow_in_turn(
                 .landings(host.deck)
                 .map(|landing| Bounds::centred(landing.centre(), landing.size() + size))
                 .collect();
-            stow_at(stower, &mut cargo[own], &Berth { deck: host.deck, door, outward, depth, costly, landings });
+            stow_at(
+                stower,
+                &mut cargo[own],
+                &Berth {
+                    deck: host.deck,
+                    door,
+                    outward,
+                    depth,
+                    costly,
+                    landings,
+                    has_room_to_balance: first.is_empty(),
+                },
+            );
         }
     }
     Ok(())
@@ -282,7 +296,7 @@ fn best_block(places: &[Pose], count: usize, cargo: &Consignment, berth: &Berth,
         let (cost, block) = block_from(*head, places, count, cargo, berth);
         let worst_heel = heeled(heel, cargo, &block).into_iter().map(f64::abs).fold(0.0, f64::max);
         // Its own heel counts too: a block far to one side upsets the legs on which its counterweight is not aboard.
-        let own_heel = heeled(&[0.0], cargo, &block)[0].abs();
+        let own_heel = if berth.has_room_to_balance { heeled(&[0.0], cargo, &block)[0].abs() } else { 0.0 };
         (cost + (worst_heel + own_heel) / HEEL_A_METRE, block)
     });
     blocks.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, Vec::new()))
